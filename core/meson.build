@@ -1,0 +1,14 @@
+# Keep project() the same as in the root's meson.build: either folder can be the source root.
+project('libvmaf', 'c',
+  version: '3.2.0',
+  license: 'BSD-2-Clause-Patent',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
+)
+
+repo_root = meson.current_source_dir() / '..'
+
+subdir('include')
+subdir('src')
+subdir('tools')
+subdir('test')

@@ -1,0 +1,37 @@
+/* Small helpers for the whole library. Also compiled as CUDA C++. */
+
+#ifndef VMAF_BASE_COMMON_H
+#define VMAF_BASE_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* For the arithmetic that CPU and CUDA code share. */
+#ifdef __CUDACC__
+#define VMAF_INLINE static __host__ __device__ __forceinline__
+#else
+#define VMAF_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+#define VMAF_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#define VMAF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define VMAF_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define VMAF_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* A cache line, and the widest vector. */
+#define VMAF_ALIGNMENT 64
+
+VMAF_INLINE size_t vmaf_round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Reflects an index into 0..n-1 without repeating the edge: 2 1 | 0 1 2 ... Needs -n < i < 2n - 1.
+ */
+VMAF_INLINE int vmaf_mirror(int i, int n)
+{
+    return i < 0 ? -i : i >= n ? 2 * (n - 1) - i : i;
+}
+
+#endif

@@ -1,0 +1,75 @@
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+# Contraction would fuse a multiply and an add, and change the last bit of a score.
+add_project_arguments(
+  '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-ffp-contract=off', '-fno-math-errno',
+  cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wmissing-prototypes', '-Wno-missing-field-initializers'),
+  language: 'c',
+)
+
+threads_dep = dependency('threads')
+math_dep = cc.find_library('m', required: false)
+jansson_dep = dependency('jansson', version: '>= 2.10')
+
+private_include = [public_include, include_directories('.')]
+library_deps = [threads_dep, math_dep, jansson_dep]
+library_args = ['-DVMAF_BUILDING_LIBRARY', '-DVMAF_VERSION="@0@"'.format(meson.project_version())]
+library_sources = []
+
+# A folder includes only those listed before it.
+foreach folder : ['base', 'picture', 'score', 'feature', 'model', 'report', 'engine']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+simd_levels = {}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_args = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  avx512_args = avx2_args + ['-mavx512f', '-mavx512cd', '-mavx512bw', '-mavx512dq', '-mavx512vl']
+  icl_args = ['-mavx512vnni', '-mavx512vbmi', '-mavx512vbmi2', '-mavx512ifma', '-mavx512vpopcntdq']
+  simd_levels = {'avx2': avx2_args, 'avx512': avx512_args, 'avx512icl': avx512_args + icl_args}
+endif
+
+simd_objects = []
+foreach level, args : simd_levels
+  simd_objects += static_library('vmaf_' + level, simd_sources,
+    c_args: library_args + args + ['-DSIMD_' + level.to_upper()],
+    include_directories: private_include,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ).extract_all_objects(recursive: false)
+endforeach
+
+# Compiled once: the installed libraries, the CLI and the tests all take these objects.
+libvmaf_core = static_library('vmaf_core', library_sources,
+  objects: simd_objects,
+  c_args: library_args,
+  include_directories: private_include,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+libvmaf = library('vmaf',
+  objects: libvmaf_core.extract_all_objects(recursive: true),
+  dependencies: library_deps,
+  version: meson.project_version(),
+  install: true,
+)
+
+libvmaf_dep = declare_dependency(link_with: libvmaf, include_directories: public_include)
+libvmaf_static_dep = declare_dependency(link_with: libvmaf_core, include_directories: public_include)
+libvmaf_private_dep = declare_dependency(
+  link_with: libvmaf_core,
+  include_directories: private_include,
+  dependencies: library_deps,
+)
+
+import('pkgconfig').generate(libvmaf,
+  name: 'libvmaf',
+  filebase: 'libvmaf',
+  description: 'Perceptual video quality: VMAF and related metrics',
+  subdirs: ['.', 'libvmaf'],
+)

@@ -1,0 +1,58 @@
+/* Picture geometry, sample access, and ownership of the samples. */
+
+#ifndef VMAF_PICTURE_PICTURE_H
+#define VMAF_PICTURE_PICTURE_H
+
+#include <stdatomic.h>
+
+#include "base/common.h"
+#include "libvmaf/frames.h"
+
+/* The owner of a picture's samples embeds this as its first member. */
+struct VmafRef {
+    atomic_uint count;
+    void (*release)(VmafRef *ref); /* called when the count reaches 0 */
+};
+
+enum {
+    VMAF_PLANES_LUMA = 1,
+    VMAF_PLANES_CHROMA = 6,
+    VMAF_PLANES_ALL = 7,
+};
+
+int vmaf_format_check(const VmafPictureFormat *format);
+bool vmaf_format_equal(const VmafPictureFormat *a, const VmafPictureFormat *b);
+
+/* Such as "1920x1080 4:2:0 10-bit". */
+typedef struct VmafFormatText {
+    char text[48];
+} VmafFormatText;
+VmafFormatText vmaf_format_text(const VmafPictureFormat *format);
+
+/* 0 for the chroma of 4:0:0. */
+unsigned vmaf_plane_width(const VmafPictureFormat *format, unsigned plane);
+unsigned vmaf_plane_height(const VmafPictureFormat *format, unsigned plane);
+
+VmafPictureFormat vmaf_picture_format(const VmafPicture *pic);
+
+/* Zeroes *pic and sets its format, sizes and standard strides. Returns the bytes of all planes. */
+size_t vmaf_picture_layout(VmafPicture *pic, const VmafPictureFormat *format);
+
+/* Points the planes of a laid-out picture into one block. */
+void vmaf_picture_place(VmafPicture *pic, void *block);
+
+/* Drops the reference, if there is one. */
+void vmaf_picture_drop(VmafPicture *pic);
+
+VMAF_INLINE const void *vmaf_picture_row(const VmafPicture *pic, unsigned plane, int y)
+{
+    return (const uint8_t *)pic->data[plane] + y * pic->stride[plane];
+}
+
+/* Sample x of a row, for reference code. */
+VMAF_INLINE int vmaf_sample(const void *row, int x, unsigned bpc)
+{
+    return bpc > 8 ? ((const uint16_t *)row)[x] : ((const uint8_t *)row)[x];
+}
+
+#endif

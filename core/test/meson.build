@@ -1,0 +1,32 @@
+if not get_option('enable_tests')
+  subdir_done()
+endif
+cmocka_dep = dependency('cmocka', required: false)
+if not cmocka_dep.found()
+  warning('cmocka was not found, so the tests are not built (Debian: libcmocka-dev).')
+  subdir_done()
+endif
+
+subdir('support')
+
+# Each folder adds {name: sources} for its cmocka programs.
+unit_tests = {}
+foreach folder : ['base', 'engine', 'model', 'report', 'checker']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+foreach name : extractors
+  if fs.exists('feature/test_@0@.c'.format(name))
+    unit_tests += {name: files('feature/test_@0@.c'.format(name))}
+  endif
+endforeach
+
+foreach name, sources : unit_tests
+  test(name, executable('test_' + name, sources, dependencies: test_dep),
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
+endforeach
