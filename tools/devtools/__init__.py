@@ -1,0 +1,1 @@
+"""The commands of tools/dev. They use the standard library only."""

@@ -1,0 +1,37 @@
+"""The table of subcommands. Each is a module with `main(arguments) -> exit code`."""
+
+import importlib
+import signal
+import sys
+
+from devtools.project import DevError, say
+
+# name: (module, summary)
+COMMANDS = {
+    "lint": ("lint", "check the format, the C code, the Python code and its types"),
+}
+
+
+def usage() -> str:
+    width = max(map(len, COMMANDS))
+    rows = [f"  {name:{width}}  {summary}" for name, (_, summary) in COMMANDS.items()]
+    return "\n".join(["usage: tools/dev COMMAND [ARGUMENTS]", "", *rows])
+
+
+def main(arguments: list[str]) -> int:
+    name = arguments[0] if arguments else ""
+    if name in ("-h", "--help"):
+        print(usage())
+        return 0
+    if name not in COMMANDS:
+        say(f"unknown command {name!r}" if name else "no command given")
+        print(usage(), file=sys.stderr)
+        return 2
+    try:
+        module = importlib.import_module(f"devtools.{COMMANDS[name][0]}")
+        return int(module.main(arguments[1:]))
+    except (DevError, OSError) as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT

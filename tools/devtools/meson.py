@@ -1,0 +1,69 @@
+"""Configuring and compiling a build folder, whoever made it."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from devtools.project import ROOT, cores, locked, quietly, say
+
+STAMP = "meson-private/dev-stamp.json"
+
+
+def introspect(folder: Path, topic: str) -> Any:
+    """Meson's description of the folder's `tests`, `targets` or `buildoptions`."""
+    return json.loads((folder / "meson-info" / f"intro-{topic}.json").read_text())
+
+
+def source_of(folder: Path) -> Path | None:
+    """The source root of a folder that is configured, and has not been moved or copied since."""
+    try:
+        paths = json.loads((folder / "meson-info/meson-info.json").read_text())["directories"]
+    except (OSError, ValueError):
+        return None
+    source, build = Path(paths["source"]).resolve(), Path(paths["build"]).resolve()
+    usable = build == folder.resolve() and (folder / "build.ninja").exists()
+    return source if usable and source in (ROOT, ROOT / "core") else None
+
+
+def configure(
+    folder: Path,
+    options: Mapping[str, str],
+    found: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+) -> None:
+    """Sets `options` and leaves the folder's others as they are.
+
+    `found` names what Meson looks for only while it configures, such as models and optional
+    libraries: a change in it configures again. `env` counts only for a new folder.
+    """
+    with locked(folder.name):
+        source, stamp = source_of(folder), folder / STAMP
+        if source and stamp.exists() and stamp.read_text() == json.dumps(list(found)):
+            current = {row["name"]: row["value"] for row in introspect(folder, "buildoptions")}
+            if all(spell(current.get(name)) == value for name, value in options.items()):
+                return
+        say(f"configuring {folder.name}/")
+        if not source:
+            shutil.rmtree(folder / "meson-private", ignore_errors=True)
+        flags = [f"-D{name}={value}" for name, value in options.items()]
+        mode = ["--reconfigure"] if source else []
+        quietly(["meson", "setup", *mode, *flags, folder, source or ROOT], env=env)
+        stamp.write_text(json.dumps(list(found)))
+
+
+def spell(value: object) -> str:
+    """An option's value as it is written after -D."""
+    if isinstance(value, list):
+        return ",".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def compile_targets(folder: Path, targets: Sequence[str]) -> None:
+    """Brings Ninja targets up to date, in silence when they already are."""
+    command = ["ninja", "-C", str(folder), f"-j{cores()}", *targets]
+    with locked(folder.name):
+        if "no work to do" not in quietly([*command, "-n"]):
+            say(f"building in {folder.name}/")
+            quietly(command)

@@ -1,0 +1,118 @@
+"""The tools and libraries that each job needs, and their installation on Debian."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from devtools.project import DevError, capture, locked, quietly, say
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    packages: str  # Debian's, separated by spaces
+    present: Callable[[], bool]
+
+
+def succeeds(*command: str) -> bool:
+    return shutil.which(command[0]) is not None and capture(command).returncode == 0
+
+
+def program(name: str, packages: str = "") -> Need:
+    return Need(name, packages or name, lambda: shutil.which(name) is not None)
+
+
+def library(name: str, packages: str) -> Need:
+    return Need(name, packages, lambda: succeeds("pkg-config", "--exists", name))
+
+
+def compiler_links(*flags: str) -> bool:
+    """Whether the C compiler that Meson would choose turns a small source into a program."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <stdio.h>\nint main(void) { return 0; }\n")
+        compiler = os.environ.get("CC", "").split() or ["cc"]
+        return succeeds(*compiler, *flags, str(source), "-o", str(source.with_suffix("")))
+
+
+BUILD = [
+    Need("a C compiler", "gcc libc6-dev", compiler_links),
+    program("meson"),
+    program("ninja", "ninja-build"),
+    program("pkg-config"),
+    library("jansson", "libjansson-dev"),
+]
+TEST = [*BUILD, library("cmocka", "libcmocka-dev")]
+LINT = [
+    *TEST,
+    program("git"),
+    program("clang"),
+    program("clang-format"),
+    program("clang-tidy"),
+    Need(
+        "Python's venv", "python3-venv", lambda: succeeds(sys.executable, "-c", "import ensurepip")
+    ),
+]
+FFMPEG = [program("ffmpeg")]
+BENCH = [*BUILD, program("time")]
+GROUPS = {"build": BUILD, "test": TEST, "lint": LINT, "bench": BENCH, "ffmpeg": FFMPEG}
+
+
+def missing(needs: Iterable[Need]) -> list[Need]:
+    return [need for need in dict.fromkeys(needs) if not need.present()]
+
+
+def debian_packages(needs: Iterable[Need]) -> list[str]:
+    return [package for need in needs for package in need.packages.split()]
+
+
+def apt_get() -> list[str] | None:
+    """The command that runs apt-get as root, if this machine has one."""
+    if not shutil.which("apt-get"):
+        return None
+    command = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q", "-y"]
+    command += ["-o", "DPkg::Lock::Timeout=120"]
+    if os.geteuid() == 0:
+        return command
+    if not shutil.which("sudo"):
+        return None
+    return ["sudo", *([] if sys.stderr.isatty() else ["--non-interactive"]), *command]
+
+
+def install(packages: list[str]) -> None:
+    apt = apt_get()
+    if not apt:
+        return
+    say(f"installing {' '.join(packages)}")
+    # One unreachable source fails the update, yet the others may have all that is needed.
+    capture([*apt, "update"])
+    try:
+        quietly([*apt, "install", "--no-install-recommends", "--no-remove", *packages])
+    except DevError as error:
+        say(str(error))
+
+
+def ensure(needs: Iterable[Need]) -> None:
+    """Installs what is missing, or fails with the list of it."""
+    absent = missing(needs)
+    if absent:
+        with locked("packages"):
+            if absent := missing(absent):
+                install(debian_packages(absent))
+    if absent := missing(absent):
+        raise DevError(
+            f"missing: {', '.join(need.name for need in absent)}. On Debian or Ubuntu, as root:\n"
+            f"  apt-get install {' '.join(debian_packages(absent))}"
+        )
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="tools/dev install", description=__doc__)
+    parser.add_argument("groups", nargs="+", choices=GROUPS)
+    ensure(need for group in parser.parse_args(arguments).groups for need in GROUPS[group])
+    return 0
