@@ -8,6 +8,11 @@ from devtools.project import DevError, say
 
 # name: (module, summary)
 COMMANDS = {
+    "run": ("run", "set up, build and run vmaf; with no arguments, on a generated pair"),
+    "test": ("testing", "set up, build and run all tests"),
+    "models": ("models", "find or download Netflix's models, and print their folder"),
+    "install": ("packages", "install the Debian packages that a job needs"),
+    "bench": ("bench", "time vmaf, alone or against a libvmaf binary"),
     "lint": ("lint", "check the format, the C code, the Python code and its types"),
 }
 

@@ -27,6 +27,18 @@ def source_of(folder: Path) -> Path | None:
     return source if usable and source in (ROOT, ROOT / "core") else None
 
 
+def spell(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def current_options(folder: Path) -> dict[str, str]:
+    """The folder's options as they are written after -D; none if it is not configured."""
+    rows = introspect(folder, "buildoptions") if source_of(folder) else []
+    return {row["name"]: spell(row["value"]) for row in rows}
+
+
 def configure(
     folder: Path,
     options: Mapping[str, str],
@@ -40,10 +52,9 @@ def configure(
     """
     with locked(folder.name):
         source, stamp = source_of(folder), folder / STAMP
-        if source and stamp.exists() and stamp.read_text() == json.dumps(list(found)):
-            current = {row["name"]: row["value"] for row in introspect(folder, "buildoptions")}
-            if all(spell(current.get(name)) == value for name, value in options.items()):
-                return
+        unchanged = source and stamp.exists() and stamp.read_text() == json.dumps(list(found))
+        if unchanged and options.items() <= current_options(folder).items():
+            return
         say(f"configuring {folder.name}/")
         if not source:
             shutil.rmtree(folder / "meson-private", ignore_errors=True)
@@ -51,13 +62,6 @@ def configure(
         mode = ["--reconfigure"] if source else []
         quietly(["meson", "setup", *mode, *flags, folder, source or ROOT], env=env)
         stamp.write_text(json.dumps(list(found)))
-
-
-def spell(value: object) -> str:
-    """An option's value as it is written after -D."""
-    if isinstance(value, list):
-        return ",".join(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def compile_targets(folder: Path, targets: Sequence[str]) -> None:

@@ -47,7 +47,18 @@ BUILD = [
     program("pkg-config"),
     library("jansson", "libjansson-dev"),
 ]
-TEST = [*BUILD, library("cmocka", "libcmocka-dev")]
+CMOCKA = library("cmocka", "libcmocka-dev")
+# Meson builds more when it finds these, so a build folder is configured again when one arrives.
+OPTIONAL = [CMOCKA]
+TEST = [*BUILD, CMOCKA]
+SANITIZE = [
+    *TEST,
+    Need(
+        "the sanitizer runtimes",
+        "gcc libclang-rt-dev",
+        lambda: compiler_links("-fsanitize=address,undefined"),
+    ),
+]
 LINT = [
     *TEST,
     program("git"),
@@ -59,7 +70,8 @@ LINT = [
     ),
 ]
 FFMPEG = [program("ffmpeg")]
-BENCH = [*BUILD, program("time")]
+GNU_TIME = Need("GNU time", "time", lambda: succeeds("time", "--format=%M", "true"))
+BENCH = [*BUILD, GNU_TIME]
 GROUPS = {"build": BUILD, "test": TEST, "lint": LINT, "bench": BENCH, "ffmpeg": FFMPEG}
 
 

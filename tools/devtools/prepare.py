@@ -1,0 +1,26 @@
+"""The set-up that commands share: packages, then models, then a configured build folder."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from devtools import meson, models, packages
+from devtools.project import ROOT
+
+BUILD = ROOT / "build"
+CLI_TARGET = "tools/vmaf"
+
+
+def configured(folder: Path, needs: Sequence[packages.Need], options: Mapping[str, str]) -> None:
+    packages.ensure(needs)
+    embedded = meson.current_options(folder).get("model_dir")
+    model_dir = models.provide([ROOT / embedded] if embedded else [])
+    found = [model.name for model in models.present(model_dir)] if model_dir else []
+    found += [need.name for need in packages.OPTIONAL if need.present()]
+    meson.configure(folder, {"model_dir": str(model_dir or ""), **options}, found)
+
+
+def cli(needs: Sequence[packages.Need]) -> Path:
+    """Builds the vmaf command and nothing else, and returns its path."""
+    configured(BUILD, needs, {})
+    meson.compile_targets(BUILD, [CLI_TARGET])
+    return BUILD / CLI_TARGET

@@ -1,0 +1,52 @@
+import subprocess
+
+from toy import ToyCase, store_models, write
+
+
+class Run(ToyCase):
+    def test_paths_streams_and_exit_code_are_the_users(self):
+        write(self.home / "a clip", "F")
+        for chatter in ("dev: configuring build/\ndev: building in build/\n", ""):
+            done = self.dev("run", "--help", "a clip", stdin="S")
+            self.assertEqual(done.stdout, "embedded 0, file F, stdin S")
+            self.assertEqual((done.returncode, done.stderr), (7, chatter))
+        self.assertFalse((self.root / "build/test_toy").exists())
+
+    def test_models_that_arrive_later_are_embedded(self):
+        write(self.user_models / "one.json", "{}")
+        self.assertIn("embedded 0", self.dev("run", "x").stdout)
+        store_models(self.user_models)
+        self.assertIn("embedded 1", self.dev("run", "x").stdout)
+
+    def test_a_build_made_by_hand_keeps_its_options(self):
+        store_models(self.home / "mine")
+        setup = ["meson", "setup", "build", "-Doptimization=s", f"-Dmodel_dir={self.home}/mine"]
+        subprocess.run(setup, cwd=self.root, capture_output=True, check=True)
+        self.assertIn("embedded 1", self.dev("run", "x").stdout)
+        self.assertIn(" -Os ", (self.root / "build/compile_commands.json").read_text())
+
+    def test_a_moved_checkout_builds_again_and_loses_no_file(self):
+        self.dev("run", "x")
+        write(self.root / "build/scores.xml", "mine")
+        self.root = self.root.rename(self.home / "moved")
+        self.assertEqual(self.dev("run", "x").returncode, 7)
+        self.assertEqual((self.root / "build/scores.xml").read_text(), "mine")
+
+    def test_without_apt_the_missing_packages_are_listed(self):
+        done = self.dev("run", PATH=str(self.home))
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertRegex(done.stderr, "apt-get install .*meson ninja-build .*libjansson-dev")
+
+
+class Test(ToyCase):
+    def test_cases_are_counted_and_skips_explained(self):
+        done = self.dev("test")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        ending = ["SKIP toy: no b", "2 passed, 0 failed, 1 skipped"]
+        self.assertEqual(done.stdout.splitlines()[-2:], ending)
+
+    def test_a_build_error_is_shown_and_fails(self):
+        write(self.root / "test_toy.c", "#error broken toy")
+        done = self.dev("test")
+        self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed"))
+        self.assertIn("broken toy", done.stderr)
