@@ -32,6 +32,15 @@ class Model:
     def file(self, folder: Path) -> Path:
         return folder / self.path.removeprefix("model/")
 
+    def find(self, folder: Path) -> Path | None:
+        """Its file, in its subfolder or directly in `folder`, as the library accepts both."""
+        places = (self.file(folder), folder / Path(self.path).name)
+        return next((path for path in places if os.access(path, os.R_OK)), None)
+
+    def is_intact(self, folder: Path) -> bool:
+        path = self.find(folder)
+        return path is not None and self.matches(path.read_bytes())
+
     def matches(self, content: bytes) -> bool:
         return hashlib.sha256(content).hexdigest() == self.sha256.lower()
 
@@ -47,8 +56,7 @@ def manifest() -> list[Model]:
 
 
 def present(folder: Path) -> list[Model]:
-    # Unlike Path.is_file(), this answers no for a folder that we may not read.
-    return [model for model in manifest() if os.access(model.file(folder), os.R_OK)]
+    return [model for model in manifest() if model.find(folder)]
 
 
 def user_folder() -> Path:
@@ -101,13 +109,9 @@ def main(arguments: list[str]) -> int:
     folder = provide()
     if not folder:
         raise DevError(f"no models: copy Netflix/vmaf's model/ folder (v3.2.0) to {user_folder()}")
-    found = present(folder)
-    faults = [
-        f"{model.file(folder)} is {'not the official file' if model in found else 'missing'}"
-        for model in manifest()
-        if model not in found or not model.matches(model.file(folder).read_bytes())
-    ]
-    for fault in faults:
-        say(fault)
+    faulty = [model for model in manifest() if not model.is_intact(folder)]
+    for model in faulty:
+        path = model.find(folder)
+        say(f"{path} is not the official file" if path else f"{model.file(folder)} is missing")
     print(folder)
-    return int(bool(faults))
+    return int(bool(faulty))

@@ -14,7 +14,7 @@ def configured(folder: Path, needs: Sequence[packages.Need], options: Mapping[st
     packages.ensure(needs)
     embedded = meson.current_options(folder).get("model_dir")
     model_dir = models.provide([ROOT / embedded] if embedded else [])
-    found = [model.name for model in models.present(model_dir)] if model_dir else []
+    found = [model.name for model in models.manifest() if model_dir and model.is_intact(model_dir)]
     found += [need.name for need in packages.OPTIONAL if need.present()]
     meson.configure(folder, {"model_dir": str(model_dir or ""), **options}, found)
 

@@ -1,6 +1,14 @@
 import subprocess
+import unittest
 
 from toy import ToyCase, store_models, write
+
+from devtools import packages
+
+OVERFLOW = """
+#include <stdio.h>
+int main(int argc, char **argv) { volatile int x = 0x7fffffff; x += argc; puts("1..1\\nok 1"); }
+"""
 
 
 class Run(ToyCase):
@@ -50,3 +58,11 @@ class Test(ToyCase):
         done = self.dev("test")
         self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed"))
         self.assertIn("broken toy", done.stderr)
+
+    @unittest.skipIf(packages.missing(packages.SANITIZE), "the compiler has no sanitizer runtimes")
+    def test_undefined_behaviour_is_fatal_under_the_sanitizers(self):
+        write(self.root / "test_toy.c", OVERFLOW)
+        done = self.dev("test", "--sanitize")
+        self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed"))
+        self.assertIn("signed integer overflow", done.stdout)
+        self.assertFalse((self.root / "build").exists())

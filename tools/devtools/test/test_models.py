@@ -77,6 +77,11 @@ class Models(ToyCase):
         done = self.dev("models", VMAF_MODEL_PATH="nowhere:mine")
         self.assertEqual((done.stdout, self.server.requests), (f"{self.home}/mine\n", []))
 
+    def test_models_need_not_be_in_their_subfolders(self):
+        write(self.user_models / "two.json", MODELS["model/set/two.json"])
+        self.assertEqual(self.dev("models").returncode, 0)
+        self.assertEqual(self.server.requests, ["model/one.json"])
+
     def test_an_edited_model_is_reported_and_kept(self):
         write(self.user_models / "one.json", "edited")
         self.assertIn("one.json is not the official file", self.dev("models").stderr)
