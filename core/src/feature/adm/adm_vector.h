@@ -1,0 +1,76 @@
+/* The operations that ADM needs beyond the vector layer, for each instruction set. */
+
+#ifndef VMAF_FEATURE_ADM_ADM_VECTOR_H
+#define VMAF_FEATURE_ADM_ADM_VECTOR_H
+
+#include "feature/simd/simd.h"
+
+/* Each odd 32-bit lane in the even lane below it, where the wide multiplies read. */
+#define vodd_down(v) X86(shuffle_epi32)(v, 0xf5)
+
+#if VEC_BYTES == 32
+
+/* The high halves of the 64-bit results for the even and for the odd lanes. */
+#define vhigh_halves(even, odd) vmerge_32(vodd_down(even), odd)
+
+/* The low, or the high, words of the 32-bit lanes, in the order of a pack. */
+VMAF_INLINE vint vpack_low_words(vint a, vint b)
+{
+    return vpack_i32_to_u16(vmerge_16(a, vzero()), vmerge_16(b, vzero()));
+}
+
+VMAF_INLINE vint vpack_high_words(vint a, vint b)
+{
+    return vpack_i32_to_i16(vshr_i32(a, 16), vshr_i32(b, 16));
+}
+
+/* The same, of a and then of b. */
+#define vlow_words(a, b) _mm256_permute4x64_epi64(vpack_low_words(a, b), 0xd8)
+#define vhigh_words(a, b) _mm256_permute4x64_epi64(vpack_high_words(a, b), 0xd8)
+
+/* a, negated where b is negative; anything where b is 0. */
+#define vflip_i32 _mm256_sign_epi32
+
+/* `negative` where `sign` is, else `other`. */
+#define vby_sign_32(sign, negative, other) \
+    vbits(_mm256_blendv_ps(vas_f32(other), vas_f32(negative), vas_f32(sign)))
+
+/* The leading zeros of lanes from 2^8 to 2^31 - 1. The 23 bits that remain convert exactly. */
+VMAF_INLINE vint vleading_zeros(vint v)
+{
+    return vsub_i32(vset_i32(127 + 23), vshr_u32(vbits(vi32_to_f32(vshr_u32(v, 8))), 23));
+}
+
+#else
+
+#define vhigh_halves(even, odd) _mm512_mask_shuffle_epi32(odd, 0x5555, even, 0xf5)
+
+#define WORDS_4(i) (i), (i) + 2, (i) + 4, (i) + 6
+#define WORDS_PACKED(i) WORDS_4(i), WORDS_4((i) + 32)
+#define WORDS_ORDERED(i) WORDS_4(i), WORDS_4((i) + 8)
+
+VMAF_INLINE vint vpick_words(vint a, vint b, bool packed, int16_t high)
+{
+    static const int16_t lanes[2][LANES_16] = {
+        {WORDS_ORDERED(0), WORDS_ORDERED(16), WORDS_ORDERED(32), WORDS_ORDERED(48)},
+        {WORDS_PACKED(0), WORDS_PACKED(8), WORDS_PACKED(16), WORDS_PACKED(24)},
+    };
+    return _mm512_permutex2var_epi16(a, vadd_i16(vload(lanes[packed]), vset_i16(high)), b);
+}
+
+#define vpack_low_words(a, b) vpick_words(a, b, true, 0)
+#define vpack_high_words(a, b) vpick_words(a, b, true, 1)
+#define vlow_words(a, b) vpick_words(a, b, false, 0)
+#define vhigh_words(a, b) vpick_words(a, b, false, 1)
+
+VMAF_INLINE vint vflip_i32(vint a, vint b)
+{
+    return _mm512_mask_sub_epi32(a, vgt_i32(vzero(), b), vzero(), a);
+}
+
+#define vby_sign_32(sign, negative, other) vselect_32(vgt_i32(vzero(), sign), negative, other)
+#define vleading_zeros _mm512_lzcnt_epi32
+
+#endif
+
+#endif

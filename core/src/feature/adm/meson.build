@@ -1,0 +1,16 @@
+library_sources += files(
+  'adm.c',
+  'adm_c.c',
+  'adm_csf.c',
+  'adm_geometry.c',
+  'adm_scale.c',
+  'adm_stream.c',
+)
+simd_sources += files(
+  'adm_energy_simd.c',
+  'adm_simd.c',
+  'adm_split_simd.c',
+  'adm_transform_simd.c',
+  'adm_weigh_simd.c',
+)
+extractors += ['adm']
