@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* For the arithmetic that CPU and CUDA code share. */
 #ifdef __CUDACC__
@@ -25,6 +26,13 @@
 VMAF_INLINE size_t vmaf_round_up(size_t value, size_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Aligned to VMAF_ALIGNMENT, and freed with free(). NULL means failure, even for a size of 0. */
+static inline __attribute__((unused)) void *vmaf_aligned_alloc(size_t size)
+{
+    void *block;
+    return posix_memalign(&block, VMAF_ALIGNMENT, size ? size : 1) ? NULL : block;
 }
 
 /* Reflects an index into 0..n-1 without repeating the edge: 2 1 | 0 1 2 ... Needs -n < i < 2n - 1.

@@ -7,10 +7,21 @@ library_sources += files('catalog.c', 'feature_extractor.c', 'registry.c', 'requ
 
 foreach metric : [
   'adm',
+  'ansnr',
+  'cambi',
+  'ciede',
+  'float_adm',
+  'float_motion',
+  'float_vif',
+  'moment',
   'motion',
   'null',
   'psnr',
+  'psnr_hvs',
+  'speed',
+  'ssim',
   'vif',
+  'plane',
 ]
   if fs.exists(metric / 'meson.build')
     subdir(metric)

@@ -23,8 +23,7 @@ void vmaf_request_clear(VmafRequest *request);
 void vmaf_request_name(const VmafRequest *request, const VmafOutput *output,
                        char name[VMAF_NAME_SIZE]);
 
-/* The first option in which two requests for one extractor differ, or NULL. */
-const VmafOption *vmaf_request_difference(const VmafRequest *a, const VmafRequest *b,
-                                          bool count_late);
+/* Whether two requests are for one extractor and differ only in late options. */
+bool vmaf_requests_share_pass(const VmafRequest *a, const VmafRequest *b);
 
 #endif

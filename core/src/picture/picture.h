@@ -41,8 +41,18 @@ size_t vmaf_picture_layout(VmafPicture *pic, const VmafPictureFormat *format);
 /* Points the planes of a laid-out picture into one block. */
 void vmaf_picture_place(VmafPicture *pic, void *block);
 
-/* Drops the reference, if there is one. */
+/* Allocates a zeroed picture behind a zeroed owner of `owner_size` bytes, as one block that the
+ * owner's `release` hook, which the caller sets, frees with free(). */
+int vmaf_picture_create(VmafPicture *pic, const VmafPictureFormat *format, size_t owner_size);
+
+/* vmaf_picture_ref() and vmaf_picture_unref() for a struct that may be zeroed. */
+void vmaf_picture_share(VmafPicture *dst, const VmafPicture *src);
 void vmaf_picture_drop(VmafPicture *pic);
+
+VMAF_INLINE size_t vmaf_sample_size(unsigned bpc)
+{
+    return bpc > 8 ? 2 : 1;
+}
 
 VMAF_INLINE const void *vmaf_picture_row(const VmafPicture *pic, unsigned plane, int y)
 {

@@ -12,7 +12,6 @@ typedef struct VmafSeries {
     char *name;        /* the full name, by which the C interface looks it up */
     char *logged_name; /* what logs call it */
     uint64_t owner;    /* the id of the model that predicts into it, or 0 */
-    bool clash_reported;
     size_t n_values;
     VmafScorePage **pages; /* in order of index */
     size_t n_pages, capacity;
@@ -40,6 +39,9 @@ int vmaf_table_series(VmafScoreTable *table, const char *name, const char *logge
 
 int vmaf_table_add_aggregate(VmafScoreTable *table, const char *name, double value);
 void vmaf_table_clear(VmafScoreTable *table);
+
+/* Makes room for a value, so that setting it cannot run out of memory. */
+int vmaf_series_reserve(VmafSeries *series, unsigned index);
 
 /* A second value for one index gives -EINVAL. */
 int vmaf_series_set(VmafSeries *series, unsigned index, double value);

@@ -4,6 +4,7 @@
 #ifndef VMAF_TEST_SUPPORT_H
 #define VMAF_TEST_SUPPORT_H
 
+#include <errno.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -43,6 +44,9 @@ void test_refusal(const VmafPictureFormat *format, const char *extractor, const 
 /* The value stored under a full name; fails when there is none. */
 double test_score(VmafContext *vmaf, const char *name, unsigned index);
 
+/* Fails unless `got` has the values of `want`, exactly, for frames `first` to `end` - 1. */
+void test_same_scores(VmafContext *got, VmafContext *want, unsigned first, unsigned end);
+
 /* The log's columns, joined by spaces. Valid until the next call. */
 const char *test_columns(VmafContext *vmaf);
 
@@ -52,6 +56,10 @@ void *test_sums(const TestClip *clip, const char *extractor, const char *options
 /* cmocka's own comparison is in single precision. A tolerance of 0 asks for equality. */
 #define assert_near(got, want, tolerance) test_near(got, want, tolerance, __FILE__, __LINE__)
 void test_near(double got, double want, double tolerance, const char *file, int line);
+
+/* Fails, with the library's message, unless `result` is 0. */
+#define assert_ok(result) test_ok(result, __FILE__, __LINE__)
+void test_ok(int result, const char *file, int line);
 
 /* Fails unless `result` is the negative errno `err` and the message contains `cause`. */
 #define assert_fails(result, err, cause) test_fails(result, err, cause, __FILE__, __LINE__)

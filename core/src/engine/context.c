@@ -1,0 +1,81 @@
+/* Opening and closing a context, and its messages. */
+
+#include "engine/context.h"
+
+#include <stdarg.h>
+
+#include "base/dictionary.h"
+#include "libvmaf/output.h"
+
+enum {
+    MAX_THREADS = 1024
+};
+
+const char *vmaf_version(void)
+{
+    return VMAF_VERSION;
+}
+
+int vmaf_init(VmafContext **vmaf, VmafConfiguration cfg)
+{
+    vmaf_log_set_thread_level(cfg.log_level);
+    if (!vmaf)
+        return vmaf_log_result(NULL, vmaf_fail_null());
+    if (!(*vmaf = malloc(sizeof(**vmaf))))
+        return vmaf_log_result(NULL, vmaf_fail_memory());
+    cfg.n_threads = VMAF_MIN(cfg.n_threads, MAX_THREADS);
+    cfg.n_subsample = VMAF_MAX(cfg.n_subsample, 1);
+    **vmaf = (VmafContext){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .config = cfg,
+        .log = {cfg.log_level},
+        .precision = VMAF_PRECISION_DEFAULT,
+    };
+    return 0;
+}
+
+int vmaf_close(VmafContext *vmaf)
+{
+    if (!vmaf)
+        return vmaf_fail_null();
+    vmaf_dispatcher_destroy(vmaf->dispatcher);
+    vmaf_collector_destroy(vmaf->collector);
+    vmaf_picture_pool_close(vmaf->pool);
+    vmaf_plan_close(&vmaf->plan);
+    vmaf_plan_truncate(&vmaf->plan, 0);
+    vmaf_table_clear(&vmaf->table);
+    vmaf_series_clear(&vmaf->submitted);
+    vmaf_feature_dictionary_free(&vmaf->warnings);
+    pthread_mutex_destroy(&vmaf->lock);
+    free(vmaf);
+    return 0;
+}
+
+int vmaf_leave(VmafContext *vmaf, int err)
+{
+    vmaf_log_result(&vmaf->log, err);
+    pthread_mutex_unlock(&vmaf->lock);
+    return err;
+}
+
+void vmaf_warn_once(VmafContext *vmaf, const char *format, ...)
+{
+    char line[VMAF_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof(line), format, arguments);
+    va_end(arguments);
+    if (vmaf_dictionary_get(vmaf->warnings, line))
+        return;
+    vmaf_dictionary_set_text(&vmaf->warnings, line, ""); /* without memory, it is only repeated */
+    vmaf_log(&vmaf->log, VMAF_LOG_LEVEL_WARNING, "%s", line);
+}
+
+int vmaf_set_log_handler(VmafContext *vmaf, enum VmafLogLevel level, VmafLogHandler handler,
+                         void *user)
+{
+    if (vmaf_enter(vmaf, true))
+        return -EINVAL;
+    vmaf->log = (VmafLog){level, handler, user};
+    return vmaf_leave(vmaf, 0);
+}

@@ -1,0 +1,53 @@
+/* The inside of a VmafContext, for the files that implement its public functions. */
+
+#ifndef VMAF_ENGINE_CONTEXT_H
+#define VMAF_ENGINE_CONTEXT_H
+
+#include <pthread.h>
+
+#include "base/log.h"
+#include "engine/collector.h"
+#include "picture/picture_pool.h"
+
+struct VmafContext {
+    pthread_mutex_t lock;     /* held for the length of a public call */
+    VmafConfiguration config; /* with n_subsample at least 1 */
+    VmafLog log;
+    VmafFeatureDictionary *warnings; /* those given so far, as keys */
+    int precision;
+
+    VmafPlan plan;
+    VmafPicturePool *pool;
+    VmafDispatcher *dispatcher; /* NULL until the format is fixed */
+    VmafCollector *collector;
+
+    VmafScoreTable table;
+    VmafSeries submitted;         /* has a value at each index accepted for scoring */
+    double first_time, last_time; /* in seconds: of the first submission, and the latest result */
+    bool flushed;
+
+    int failure; /* the first error in scoring a frame, which every later call returns */
+    char failure_message[VMAF_MESSAGE_SIZE];
+};
+
+/* Begins a public call by taking the lock. Refuses a NULL context, or a false `has_arguments`, in
+ * which case the call must return the result at once. */
+#define vmaf_enter(vmaf, has_arguments)           \
+    ((vmaf) && (has_arguments)                    \
+         ? (pthread_mutex_lock(&(vmaf)->lock), 0) \
+         : (vmaf_log_result((vmaf) ? &(vmaf)->log : NULL, vmaf_fail_null()), -EINVAL))
+
+/* Ends a public call: logs `err` if it is an error, unlocks, and returns it. */
+int vmaf_leave(VmafContext *vmaf, int err);
+
+/* Logs a warning, unless the context has given the same one before. */
+void vmaf_warn_once(VmafContext *vmaf, const char *format, ...) VMAF_PRINTF(2, 3);
+
+/* Moves the oldest frame in flight into the score table. Returns 1 if it did, 0 if there is none
+ * (or, without `wait`, if it is not finished), and otherwise the context's failure. */
+int vmaf_collect_next(VmafContext *vmaf, bool wait);
+
+/* The same for every frame in flight; 0 on success. */
+int vmaf_collect_all(VmafContext *vmaf, bool wait);
+
+#endif

@@ -1,0 +1,1 @@
+library_sources += files('picture.c', 'picture_pool.c')

@@ -1,0 +1,1 @@
+library_sources += files('pooling.c', 'series.c', 'table.c')
