@@ -55,6 +55,13 @@ foreach line : fs.read(repo_root / 'resource/models.txt').split('\n')
   endif
 endforeach
 
+named_models += [[
+  'vmaf_approx',
+  'vmaf_approx.json',
+  'Our own approximation of vmaf_v0.6.1, for when that is not installed',
+  fs.read(repo_root / 'resource/vmaf_approx.json'),
+]]
+
 if embedded_models.length() == 0
   warning('No official model was found to embed, so programs that ask for vmaf_v0.6.1 will need',
     'its file at run time. Run `tools/dev models` and reconfigure, or set -Dmodel_dir.')
