@@ -1,1 +1,42 @@
+tools_include = include_directories('.')
 
+# Everything between files and scores. It never prints or exits, so that any front end can use it.
+job_library = static_library('vmaf_job',
+  files(
+    'job/cores.c',
+    'job/inputs.c',
+    'job/job.c',
+    'job/metrics.c',
+    'job/nearest.c',
+    'job/output.c',
+    'job/presets.c',
+    'job/recipe.c',
+    'media/messages.c',
+    'media/planar.c',
+    'media/raw.c',
+    'media/reader.c',
+    'media/source.c',
+    'media/y4m.c',
+  ),
+  include_directories: tools_include,
+  dependencies: libvmaf_static_dep,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+job_dep = declare_dependency(
+  link_with: job_library,
+  include_directories: tools_include,
+  dependencies: libvmaf_static_dep,
+)
+
+vmaf_cli = executable('vmaf',
+  files(
+    'vmaf/arguments.c',
+    'vmaf/flags.c',
+    'vmaf/listings.c',
+    'vmaf/main.c',
+    'vmaf/terminal.c',
+  ),
+  dependencies: job_dep,
+  install: true,
+)

@@ -1,0 +1,120 @@
+#include "job/job.h"
+
+#include <limits.h>
+
+#include "libvmaf/log.h"
+#include "libvmaf/output.h"
+
+/* The library's errors also come back from the call that failed, and are reported from there. */
+static void relay_warning(void *messages, enum VmafLogLevel level, const char *line)
+{
+    if (level == VMAF_LOG_LEVEL_WARNING)
+        vmaf_messages_warn(messages, "%s", line);
+}
+
+static int open_context(VmafJob *job)
+{
+    VmafConfiguration context = job->config->context;
+    context.log_level = VMAF_LOG_LEVEL_NONE;
+    int err = vmaf_init(&job->vmaf, context);
+    if (!err)
+        err = vmaf_set_log_handler(job->vmaf, VMAF_LOG_LEVEL_WARNING, relay_warning, job->messages);
+    if (!err)
+        err = vmaf_set_output_precision(job->vmaf, job->config->precision);
+    return vmaf_messages_relay(job->messages, err);
+}
+
+int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages)
+{
+    *job = (VmafJob){.config = config, .messages = messages};
+    int err = vmaf_inputs_open(&job->inputs, config->inputs, &config->reading,
+                               config->recipe.mixed_depths, messages);
+    if (!err)
+        err = vmaf_output_check(&config->output, &job->inputs, &config->recipe, messages);
+    if (!err)
+        err = open_context(job);
+    if (!err)
+        err = vmaf_metrics_register(&job->metrics, job->vmaf, &config->recipe,
+                                    !config->no_prediction, messages);
+    return err;
+}
+
+static int prepare(VmafJob *job, unsigned *n_pictures)
+{
+    const VmafPictureFormat *format = &job->inputs.format;
+    VmafInputNeeds needs;
+    int err = vmaf_prepare(job->vmaf, format, &needs);
+    if (!err) {
+        job->inputs.at[VMAF_INPUT_REF].planes = needs.ref_planes;
+        job->inputs.at[VMAF_INPUT_DIST].planes = needs.dist_planes;
+        *n_pictures = needs.pictures;
+        const VmafPictureConfiguration pool = {
+            .pic_params = {format->w, format->h, format->bpc, format->pix_fmt},
+            .pic_cnt = needs.pictures,
+        };
+        err = vmaf_preallocate_pictures(job->vmaf, pool);
+    }
+    return vmaf_messages_relay(job->messages, err);
+}
+
+/* Returns 1, 0 at the end, or a negative errno. */
+static int submit_pair(VmafJob *job)
+{
+    VmafPicture pictures[VMAF_INPUT_COUNT] = {0};
+    int err = 0;
+    for (int i = 0; i < VMAF_INPUT_COUNT && !err; i++)
+        err = vmaf_fetch_preallocated_picture(job->vmaf, &pictures[i]);
+
+    const unsigned index = job->inputs.n_pairs;
+    int result = err ? 0 : vmaf_inputs_read(&job->inputs, pictures);
+    if (result > 0)
+        err = vmaf_read_pictures(job->vmaf, &pictures[VMAF_INPUT_REF], &pictures[VMAF_INPUT_DIST],
+                                 index);
+    if (err)
+        result = vmaf_messages_relay(job->messages, err);
+    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
+        if (pictures[i].ref)
+            vmaf_picture_unref(&pictures[i]);
+    }
+    return result;
+}
+
+int vmaf_job_run(VmafJob *job)
+{
+    const VmafJobConfig *config = job->config;
+    const unsigned limit = config->max_pairs ? config->max_pairs : UINT_MAX;
+    VmafJobProgress progress = {.total = vmaf_inputs_length(&job->inputs)};
+    if (limit < UINT_MAX && (!progress.total || progress.total > limit))
+        progress.total = limit;
+    const int err = prepare(job, &progress.pictures);
+    if (err)
+        return err;
+
+    int result;
+    do {
+        progress.done = job->inputs.n_pairs;
+        if (config->on_progress)
+            config->on_progress(config->user, &progress);
+        result = progress.done < limit ? submit_pair(job) : 0;
+    } while (result > 0);
+    if (result)
+        return result;
+    return vmaf_messages_relay(job->messages, vmaf_read_pictures(job->vmaf, NULL, NULL, 0));
+}
+
+int vmaf_job_finish(VmafJob *job)
+{
+    int err = 0;
+    if (!job->config->no_prediction)
+        err = vmaf_metrics_predict(&job->metrics, job->vmaf, job->inputs.n_pairs, job->messages);
+    return err ? err : vmaf_output_write(&job->config->output, job->vmaf, job->messages);
+}
+
+void vmaf_job_close(VmafJob *job)
+{
+    if (job->vmaf)
+        vmaf_close(job->vmaf);
+    vmaf_metrics_clear(&job->metrics);
+    vmaf_inputs_close(&job->inputs);
+    *job = (VmafJob){0};
+}

@@ -1,0 +1,176 @@
+#include "job/metrics.h"
+
+#include <string.h>
+
+#include "job/nearest.h"
+#include "libvmaf/catalog.h"
+#include "libvmaf/log.h"
+
+static const VmafRecipeEntry official_default = {.version = "vmaf_v0.6.1", .name = "vmaf"};
+static const VmafRecipeEntry stand_in = {.version = "vmaf_approx", .name = "vmaf_approx"};
+
+/* Ends the error line with the likely name, if there is one. */
+static int fail_unknown(const VmafNearest *nearest, VmafMessages *messages)
+{
+    const char *likely = vmaf_nearest_likely(nearest);
+    if (likely)
+        return vmaf_messages_fail(messages, -EINVAL, "%s; did you mean \"%s\"?", messages->error,
+                                  likely);
+    return vmaf_messages_fail(messages, -EINVAL, "%s; see vmaf --list-features", messages->error);
+}
+
+static int check_extractor(const char *name, VmafMessages *messages)
+{
+    VmafNearest nearest = {name, strlen(name)};
+    VmafExtractorInfo info;
+    for (unsigned i = 0; !vmaf_extractor_info(i, &info); i++) {
+        if (!strcmp(name, info.name))
+            return 0;
+        vmaf_nearest_offer(&nearest, info.name);
+    }
+    vmaf_messages_set_error(messages, "there is no extractor \"%s\"", name);
+    return fail_unknown(&nearest, messages);
+}
+
+static int check_key(const VmafRecipeOption *option, VmafMessages *messages)
+{
+    VmafNearest nearest = {option->key, strlen(option->key)};
+    const char *aliased = NULL;
+    VmafOptionInfo info;
+    for (unsigned i = 0; !vmaf_extractor_option_info(option->extractor, i, &info); i++) {
+        if (!strcmp(option->key, info.name))
+            return 0;
+        if (info.alias && !strcmp(option->key, info.alias))
+            aliased = info.name;
+        vmaf_nearest_offer(&nearest, info.name);
+    }
+    if (aliased)
+        return vmaf_messages_fail(messages, -EINVAL,
+                                  "\"%s\" is only a short form in score names; the key is \"%s\"",
+                                  option->key, aliased);
+    vmaf_messages_set_error(messages, "%s has no option \"%s\"", option->extractor, option->key);
+    return fail_unknown(&nearest, messages);
+}
+
+static int set_option(VmafFeatureDictionary **dict, const VmafRecipeOption *option,
+                      VmafMessages *messages)
+{
+    int err = check_extractor(option->extractor, messages);
+    if (!err)
+        err = check_key(option, messages);
+    if (!err)
+        err = vmaf_messages_relay(messages,
+                                  vmaf_feature_dictionary_set(dict, option->key, option->value));
+    return err;
+}
+
+static int overload(VmafJobModel *loaded, const VmafRecipeOption *option, VmafMessages *messages)
+{
+    VmafFeatureDictionary *dict = NULL;
+    int err = set_option(&dict, option, messages);
+    if (!err)
+        err = vmaf_messages_relay(
+            messages, loaded->collection
+                          ? vmaf_model_collection_feature_overload(
+                                loaded->model, &loaded->collection, option->extractor, dict)
+                          : vmaf_model_feature_overload(loaded->model, option->extractor, dict));
+    if (err)
+        vmaf_feature_dictionary_free(&dict);
+    return err;
+}
+
+static int register_model(VmafMetrics *metrics, VmafContext *vmaf, const VmafRecipeEntry *entry,
+                          VmafMessages *messages)
+{
+    VmafJobModel *loaded = &metrics->models[metrics->n_models++];
+    loaded->name = entry->name;
+    loaded->label = entry->version ? entry->version : entry->path;
+    VmafModelConfig config = {entry->name, entry->flags};
+    int err = vmaf_model_load_any(&loaded->model, &loaded->collection, &config, entry->version,
+                                  entry->path);
+    if (err)
+        return vmaf_messages_fail(messages, err, "problem loading model: %s", vmaf_last_error());
+
+    for (unsigned i = 0; i < entry->n_options && !err; i++)
+        err = overload(loaded, &entry->options[i], messages);
+    if (!err)
+        err = vmaf_messages_relay(messages, vmaf_use_features_from_model(vmaf, loaded->model));
+    if (!err && loaded->collection)
+        err = vmaf_messages_relay(
+            messages, vmaf_use_features_from_model_collection(vmaf, loaded->collection));
+    if (err)
+        vmaf_messages_set_error(messages, "problem loading feature extractors from model: %s: %s",
+                                loaded->label, messages->error);
+    return err;
+}
+
+static int register_feature(VmafContext *vmaf, const VmafRecipeEntry *entry, VmafMessages *messages)
+{
+    VmafFeatureDictionary *dict = NULL;
+    int err = check_extractor(entry->name, messages);
+    for (unsigned i = 0; i < entry->n_options && !err; i++)
+        err = set_option(&dict, &entry->options[i], messages);
+    if (!err)
+        err = vmaf_messages_relay(messages, vmaf_use_feature(vmaf, entry->name, dict));
+    if (err) {
+        vmaf_feature_dictionary_free(&dict);
+        vmaf_messages_set_error(messages, "problem loading feature extractor: %s: %s", entry->name,
+                                messages->error);
+    }
+    return err;
+}
+
+static const VmafRecipeEntry *default_model(const VmafMessages *messages)
+{
+    VmafModelInfo info;
+    for (unsigned i = 0; !vmaf_model_info(i, &info); i++) {
+        if (info.available && !strcmp(info.name, official_default.version))
+            return &official_default;
+    }
+    vmaf_messages_warn(messages,
+                       "%s is not installed, so the score is that of its stand-in, %s; get the "
+                       "real model with `tools/dev models`, or set VMAF_MODEL_PATH to its folder",
+                       official_default.version, stand_in.version);
+    return &stand_in;
+}
+
+int vmaf_metrics_register(VmafMetrics *metrics, VmafContext *vmaf, const VmafRecipe *recipe,
+                          bool need_model, VmafMessages *messages)
+{
+    int err = 0;
+    if (need_model && !recipe->n_models)
+        err = register_model(metrics, vmaf, default_model(messages), messages);
+    for (unsigned i = 0; i < recipe->n_models && !err; i++)
+        err = register_model(metrics, vmaf, &recipe->models[i], messages);
+    for (unsigned i = 0; i < recipe->n_features && !err; i++)
+        err = register_feature(vmaf, &recipe->features[i], messages);
+    return err;
+}
+
+int vmaf_metrics_predict(VmafMetrics *metrics, VmafContext *vmaf, unsigned n_frames,
+                         VmafMessages *messages)
+{
+    /* The order of these calls is the order of the log's columns. */
+    VmafJobModel *const end = metrics->models + metrics->n_models;
+    int err = 0;
+    for (VmafJobModel *m = metrics->models; m < end && !err; m++)
+        err = vmaf_score_pooled(vmaf, m->model, VMAF_POOL_METHOD_MEAN, &m->mean, 0, n_frames - 1);
+    for (VmafJobModel *m = metrics->models; m < end && !err; m++) {
+        if (m->collection)
+            err = vmaf_score_pooled_model_collection(vmaf, m->collection, VMAF_POOL_METHOD_MEAN,
+                                                     &m->statistics, 0, n_frames - 1);
+    }
+    if (err)
+        vmaf_messages_set_error(messages, "problem generating pooled VMAF score: %s",
+                                vmaf_last_error());
+    return err;
+}
+
+void vmaf_metrics_clear(VmafMetrics *metrics)
+{
+    for (unsigned i = 0; i < metrics->n_models; i++) {
+        vmaf_model_destroy(metrics->models[i].model);
+        vmaf_model_collection_destroy(metrics->models[i].collection);
+    }
+    *metrics = (VmafMetrics){0};
+}

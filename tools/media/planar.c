@@ -1,0 +1,200 @@
+#include "media/planar.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are used as samples");
+
+/* Rows that need a second look are read this many bytes at a time, to find them still in cache. */
+enum {
+    CHUNK_SIZE = 256 << 10
+};
+
+typedef struct StoredPlane {
+    unsigned w, h;
+    size_t row_size; /* in bytes */
+} StoredPlane;
+
+typedef struct Planar {
+    VmafPlanarLayout layout;
+    unsigned n_planes;
+    StoredPlane planes[4];
+    uint16_t chunk[CHUNK_SIZE / 2]; /* for rows that cannot go straight into the picture */
+} Planar;
+
+int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout)
+{
+    Planar *planar = malloc(sizeof(*planar));
+    if (!planar)
+        return vmaf_messages_fail_memory(reader->source->messages);
+    planar->layout = layout;
+    planar->n_planes = layout == VMAF_PLANAR_MONO ? 1 : layout == VMAF_PLANAR_ALPHA ? 4 : 3;
+
+    const VmafPictureFormat *format = &reader->format;
+    const unsigned shift_x =
+        layout == VMAF_PLANAR_411 ? 2 : format->pix_fmt != VMAF_PIX_FMT_YUV444P;
+    const unsigned shift_y = format->pix_fmt == VMAF_PIX_FMT_YUV420P;
+    for (unsigned p = 0; p < planar->n_planes; p++) {
+        const bool chroma = p == 1 || p == 2;
+        const unsigned w = chroma ? ((format->w - 1) >> shift_x) + 1 : format->w;
+        const unsigned h = chroma ? ((format->h - 1) >> shift_y) + 1 : format->h;
+        planar->planes[p] = (StoredPlane){w, h, (size_t)w << (format->bpc > 8)};
+    }
+    reader->state = planar;
+    return 0;
+}
+
+uint64_t vmaf_planar_frame_size(const VmafReader *reader)
+{
+    const Planar *planar = reader->state;
+    uint64_t size = 0;
+    for (unsigned p = 0; p < planar->n_planes; p++)
+        size += (uint64_t)planar->planes[p].row_size * planar->planes[p].h;
+    return size;
+}
+
+/* The bitwise OR of the samples. The lanes keep several vectors independent of each other. */
+static unsigned bits_used(const uint16_t *samples, size_t count)
+{
+    typedef uint16_t Lane __attribute__((vector_size(16), aligned(2), may_alias));
+    enum {
+        WIDTH = sizeof(Lane) / 2,
+        STEP = 4 * WIDTH
+    };
+    Lane a = {0}, b = {0}, c = {0}, d = {0};
+    size_t x = 0;
+    for (; x + STEP <= count; x += STEP) {
+        const Lane *lanes = (const Lane *)(samples + x);
+        a |= lanes[0];
+        b |= lanes[1];
+        c |= lanes[2];
+        d |= lanes[3];
+    }
+    a |= b | c | d;
+    unsigned bits = 0;
+    for (int i = 0; i < WIDTH; i++)
+        bits |= a[i];
+    for (; x < count; x++)
+        bits |= samples[x];
+    return bits;
+}
+
+static int check_range(const VmafReader *reader, const uint16_t *row, unsigned w, unsigned plane)
+{
+    static const char *const names[] = {"Y", "Cb", "Cr", "alpha"};
+    const unsigned bpc = reader->format.bpc, limit = (1u << bpc) - 1;
+    if (bits_used(row, w) <= limit)
+        return 0;
+    while (*row <= limit)
+        row++;
+    return vmaf_messages_fail(reader->source->messages, -ERANGE,
+                              "%s: frame %" PRIu64 " has a %s sample of %u, but the range of %u "
+                              "bits ends at %u; is the bit depth right?",
+                              reader->source->name, reader->index, names[plane], *row, bpc, limit);
+}
+
+/* Sample x of a 4:1:1 chroma row at twice its width. The taps are Q7, for offsets -1 to 2. */
+static unsigned upsample_411(const uint8_t *row, int w, int x)
+{
+    static const int taps[2][4] = {{1, 110, 18, -1}, {-3, 50, 86, -5}};
+    int sum = 64;
+    for (int i = 0; i < 4; i++)
+        sum += taps[x & 1][i] * row[MIN(MAX(x / 2 + i - 1, 0), w - 1)];
+    return MIN(MAX(sum, 0) >> 7, 255);
+}
+
+static uint8_t *picture_row(const VmafPicture *pic, unsigned plane, unsigned y)
+{
+    return (uint8_t *)pic->data[plane] + y * pic->stride[plane];
+}
+
+static void put_sample(void *row, unsigned x, unsigned bpc, unsigned value)
+{
+    if (bpc > 8)
+        ((uint16_t *)row)[x] = value;
+    else
+        ((uint8_t *)row)[x] = value;
+}
+
+/* Brings a stored row to the picture's width and depth. */
+static void convert_row(const VmafReader *reader, const void *stored, VmafPicture *pic,
+                        unsigned plane, unsigned y)
+{
+    const Planar *planar = reader->state;
+    const unsigned w = pic->w[plane], shift = pic->bpc - reader->format.bpc;
+    void *row = picture_row(pic, plane, y);
+    if (plane && planar->layout == VMAF_PLANAR_411) {
+        const int stored_w = (int)planar->planes[plane].w;
+        for (unsigned x = 0; x < w; x++)
+            put_sample(row, x, pic->bpc, upsample_411(stored, stored_w, (int)x) << shift);
+    } else if (!shift) {
+        memcpy(row, stored, (size_t)w << (pic->bpc > 8));
+    } else if (reader->format.bpc > 8) {
+        for (unsigned x = 0; x < w; x++)
+            ((uint16_t *)row)[x] = ((const uint16_t *)stored)[x] << shift;
+    } else {
+        for (unsigned x = 0; x < w; x++)
+            ((uint16_t *)row)[x] = ((const uint8_t *)stored)[x] << shift;
+    }
+}
+
+static void fill_neutral(VmafPicture *pic, unsigned plane)
+{
+    const unsigned w = pic->w[plane], bpc = pic->bpc;
+    for (unsigned y = 0; y < pic->h[plane]; y++) {
+        void *row = picture_row(pic, plane, y);
+        for (unsigned x = 0; x < w; x++)
+            put_sample(row, x, bpc, 1u << (bpc - 1));
+    }
+}
+
+/* Reads the next `n_rows` rows of a plane into the top of the picture, or drops them if `pic` is
+ * NULL. */
+static int read_rows(VmafReader *reader, unsigned plane, unsigned n_rows, VmafPicture *pic,
+                     bool check)
+{
+    Planar *planar = reader->state;
+    const StoredPlane *stored = &planar->planes[plane];
+    if (!pic && !check && reader->source->seekable)
+        return vmaf_source_skip(reader->source, (uint64_t)stored->row_size * n_rows);
+
+    const bool direct = pic && pic->w[plane] == stored->w && pic->bpc == reader->format.bpc &&
+                        !(plane && planar->layout == VMAF_PLANAR_411);
+    const ptrdiff_t stride = direct ? pic->stride[plane] : (ptrdiff_t)stored->row_size;
+    const unsigned step = direct && !check ? n_rows : CHUNK_SIZE / stored->row_size;
+    int err = 0;
+    for (unsigned y = 0; y < n_rows && !err; y += step) {
+        const unsigned count = MIN(step, n_rows - y);
+        uint8_t *rows = direct ? picture_row(pic, plane, y) : (uint8_t *)planar->chunk;
+        err = vmaf_source_read_rows(reader->source, rows, stride, stored->row_size, count);
+        for (unsigned i = 0; i < count && !err; i++) {
+            const void *row = rows + i * stride;
+            if (check)
+                err = check_range(reader, row, stored->w, plane);
+            if (pic && !direct)
+                convert_row(reader, row, pic, plane, y + i);
+        }
+    }
+    return err;
+}
+
+int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
+{
+    const Planar *planar = reader->state;
+    const bool check = pic && reader->format.bpc % 8;
+    for (unsigned p = 0; p < planar->n_planes; p++) {
+        const unsigned kept = (planes >> p & 1) && pic->w[p] ? pic->h[p] : 0;
+        int err = kept ? read_rows(reader, p, kept, pic, check) : 0;
+        if (!err)
+            err = read_rows(reader, p, planar->planes[p].h - kept, NULL, check);
+        if (err)
+            return err;
+    }
+    for (unsigned p = planar->n_planes; p < 3; p++) {
+        if (planes >> p & 1)
+            fill_neutral(pic, p);
+    }
+    return 1;
+}

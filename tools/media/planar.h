@@ -1,0 +1,27 @@
+/* Uncompressed frames, as Y4M and raw files store them: plane after plane without padding, chroma
+ * sizes rounded up, and samples deeper than 8 bits in little-endian words. */
+
+#ifndef VMAF_MEDIA_PLANAR_H
+#define VMAF_MEDIA_PLANAR_H
+
+#include "media/reader.h"
+
+/* How the stored planes relate to those of the reader's format. */
+typedef enum VmafPlanarLayout {
+    VMAF_PLANAR_PLAIN,
+    VMAF_PLANAR_MONO,  /* luma alone; chroma is read as neutral */
+    VMAF_PLANAR_411,   /* 8-bit chroma at a quarter of the width, read as 4:2:2 */
+    VMAF_PLANAR_ALPHA, /* a fourth plane, which is skipped */
+} VmafPlanarLayout;
+
+/* Makes the state of a reader whose format is set. free() releases it. */
+int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout);
+
+/* In bytes, as stored. */
+uint64_t vmaf_planar_frame_size(const VmafReader *reader);
+
+/* A demuxer's `read` for the samples of one frame; it never returns 0. Unless the frame is
+ * discarded, a sample above the depth's range is an error, in any plane. */
+int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes);
+
+#endif

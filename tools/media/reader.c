@@ -1,0 +1,60 @@
+#include "media/reader.h"
+
+#include <inttypes.h>
+
+#include "media/demuxer.h"
+
+/* Raw input has no signature, so it comes last. */
+static const VmafDemuxer *const demuxers[] = {&vmaf_demuxer_y4m, &vmaf_demuxer_raw};
+
+int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderConfig *config)
+{
+    *reader = (VmafReader){.source = source};
+    for (size_t i = 0; i < VMAF_TOOLS_COUNT(demuxers); i++) {
+        const int match = demuxers[i]->probe(source, config);
+        if (match < 0)
+            return match;
+        if (match) {
+            reader->demuxer = demuxers[i];
+            return reader->demuxer->open(reader, config);
+        }
+    }
+    const uint8_t *first;
+    if (vmaf_source_peek(source, 1, &first))
+        return vmaf_messages_fail(source->messages, -EINVAL, "%s is empty", source->name);
+    return vmaf_messages_fail(source->messages, -EINVAL,
+                              "%s is not Y4M; if it is raw YUV, give its --width, --height, "
+                              "--pixel_format and --bitdepth",
+                              source->name);
+}
+
+int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
+{
+    const int result = reader->demuxer->read(reader, pic, pic ? planes : 0);
+    if (result == -ENODATA)
+        return vmaf_messages_fail(
+            reader->source->messages, result, "%s: frame %" PRIu64 " is truncated (read as %s)",
+            reader->source->name, reader->index, vmaf_format_name(&reader->format).text);
+    reader->index += result > 0;
+    return result;
+}
+
+void vmaf_reader_close(VmafReader *reader)
+{
+    if (reader->demuxer)
+        reader->demuxer->close(reader->state);
+    *reader = (VmafReader){0};
+}
+
+VmafFormatName vmaf_format_name(const VmafPictureFormat *format)
+{
+    static const char *const chroma[] = {
+        [VMAF_PIX_FMT_UNKNOWN] = "unknown", [VMAF_PIX_FMT_YUV420P] = "4:2:0",
+        [VMAF_PIX_FMT_YUV422P] = "4:2:2",   [VMAF_PIX_FMT_YUV444P] = "4:4:4",
+        [VMAF_PIX_FMT_YUV400P] = "4:0:0",
+    };
+    VmafFormatName name;
+    snprintf(name.text, sizeof(name.text), "%ux%u %s %u-bit", format->w, format->h,
+             chroma[format->pix_fmt], format->bpc);
+    return name;
+}

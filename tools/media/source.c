@@ -1,0 +1,151 @@
+#include "media/source.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum {
+    ROWS_PER_CALL = 512,
+    PIPE_SIZE = 1 << 20, /* the most that Linux grants by default */
+};
+
+int vmaf_source_open(VmafSource *source, const char *path, VmafMessages *messages)
+{
+    const bool is_stdin = !strcmp(path, "-");
+    const char *name = is_stdin ? "standard input" : path;
+    const int fd =
+        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return vmaf_messages_fail_errno(messages, "could not open file", name);
+
+    *source = (VmafSource){.name = name, .messages = messages, .fd = fd, .is_stdin = is_stdin};
+    if (fstat(fd, &source->status))
+        return vmaf_messages_fail_errno(messages, "could not open file", name);
+    const off_t start = S_ISREG(source->status.st_mode) ? lseek(fd, 0, SEEK_CUR) : -1;
+    source->seekable = start >= 0;
+    source->position = MAX(start, 0);
+#ifdef F_SETPIPE_SZ
+    /* Fewer wake-ups for each frame. A refusal costs only speed. */
+    if (S_ISFIFO(source->status.st_mode))
+        (void)fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
+#endif
+    return 0;
+}
+
+void vmaf_source_close(VmafSource *source)
+{
+    if (source->name)
+        close(source->fd);
+    free(source->ahead);
+    *source = (VmafSource){0};
+}
+
+/* Reads at least one byte, and returns how many. */
+static ssize_t read_some(VmafSource *source, const struct iovec *parts, unsigned n_parts)
+{
+    ssize_t size;
+    do
+        size = readv(source->fd, parts, (int)n_parts);
+    while (size < 0 && errno == EINTR);
+    if (size < 0)
+        return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
+    return size ? size : -ENODATA;
+}
+
+int vmaf_source_peek(VmafSource *source, size_t size, const uint8_t **bytes)
+{
+    const size_t end = source->ahead_start + size;
+    if (end > source->ahead_end) {
+        uint8_t *grown = realloc(source->ahead, end);
+        if (!grown)
+            return vmaf_messages_fail_memory(source->messages);
+        source->ahead = grown;
+    }
+    while (source->ahead_end < end) {
+        const struct iovec part = {source->ahead + source->ahead_end, end - source->ahead_end};
+        const ssize_t got = read_some(source, &part, 1);
+        if (got < 0)
+            return (int)got;
+        source->ahead_end += got;
+    }
+    *bytes = source->ahead + source->ahead_start;
+    return 0;
+}
+
+/* Consumes up to `size` peeked bytes, copying them unless `to` is NULL, and returns how many. */
+static size_t take_peeked(VmafSource *source, void *to, uint64_t size)
+{
+    const size_t taken = MIN(size, source->ahead_end - source->ahead_start);
+    if (to)
+        memcpy(to, source->ahead + source->ahead_start, taken);
+    source->ahead_start += taken;
+    if (source->ahead_start == source->ahead_end) {
+        free(source->ahead);
+        source->ahead = NULL;
+        source->ahead_start = source->ahead_end = 0;
+    }
+    return taken;
+}
+
+static int fill_parts(VmafSource *source, struct iovec *parts, unsigned n_parts)
+{
+    while (n_parts) {
+        ssize_t got = source->ahead_start < source->ahead_end
+                          ? (ssize_t)take_peeked(source, parts->iov_base, parts->iov_len)
+                          : read_some(source, parts, n_parts);
+        if (got < 0)
+            return (int)got;
+        source->position += got;
+        for (; n_parts && (size_t)got >= parts->iov_len; parts++, n_parts--)
+            got -= (ssize_t)parts->iov_len;
+        if (n_parts)
+            *parts = (struct iovec){(uint8_t *)parts->iov_base + got, parts->iov_len - got};
+    }
+    return 0;
+}
+
+int vmaf_source_read_rows(VmafSource *source, uint8_t *rows, ptrdiff_t stride, size_t row_size,
+                          unsigned n_rows)
+{
+    if (stride == (ptrdiff_t)row_size)
+        return fill_parts(source, &(struct iovec){rows, row_size * n_rows}, 1);
+
+    int err = 0;
+    for (unsigned y = 0; y < n_rows && !err; y += ROWS_PER_CALL) {
+        struct iovec parts[ROWS_PER_CALL];
+        const unsigned n_parts = MIN(n_rows - y, ROWS_PER_CALL);
+        for (unsigned i = 0; i < n_parts; i++)
+            parts[i] = (struct iovec){rows + (y + i) * stride, row_size};
+        err = fill_parts(source, parts, n_parts);
+    }
+    return err;
+}
+
+int vmaf_source_skip(VmafSource *source, uint64_t size)
+{
+    const uint64_t unread = size - take_peeked(source, NULL, size);
+    if (unread) {
+        /* Seeking past the end succeeds, so the length decides; the file may have grown. */
+        if (size > vmaf_source_remaining(source) &&
+            (fstat(source->fd, &source->status) || size > vmaf_source_remaining(source)))
+            return -ENODATA;
+        if (lseek(source->fd, (off_t)unread, SEEK_CUR) < 0)
+            return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
+    }
+    source->position += size;
+    return 0;
+}
+
+uint64_t vmaf_source_remaining(const VmafSource *source)
+{
+    const uint64_t size = source->seekable ? source->status.st_size : 0;
+    return size - MIN(size, source->position);
+}
+
+bool vmaf_source_is(const VmafSource *source, const struct stat *status)
+{
+    return source->status.st_dev == status->st_dev && source->status.st_ino == status->st_ino;
+}

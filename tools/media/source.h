@@ -1,0 +1,50 @@
+/* The bytes of a file, a pipe or standard input, read without a buffer in between. It never takes
+ * more than was asked for, so one producer can feed several pipes in turn.
+ *
+ * Calls return 0 or a negative errno. Running out of bytes is -ENODATA, and the caller, who knows
+ * what was cut short, words the message. */
+
+#ifndef VMAF_MEDIA_SOURCE_H
+#define VMAF_MEDIA_SOURCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "media/messages.h"
+
+typedef struct VmafSource {
+    const char *name; /* for messages; NULL while the source is not open */
+    VmafMessages *messages;
+    int fd;
+    struct stat status;
+    bool is_stdin, seekable;
+    uint64_t position; /* of the next byte to be consumed */
+    uint8_t *ahead;    /* peeked bytes; those from `ahead_start` to `ahead_end` are unconsumed */
+    size_t ahead_start, ahead_end;
+} VmafSource;
+
+/* The path "-" is standard input. Reads nothing. `path` and `messages` must outlive the source. */
+int vmaf_source_open(VmafSource *source, const char *path, VmafMessages *messages);
+
+/* Accepts a zeroed source. */
+void vmaf_source_close(VmafSource *source);
+
+/* Shows the next `size` bytes without consuming them. *bytes is valid until the next call. */
+int vmaf_source_peek(VmafSource *source, size_t size, const uint8_t **bytes);
+
+/* Reads `n_rows` rows of `row_size` bytes to places `stride` bytes apart. */
+int vmaf_source_read_rows(VmafSource *source, uint8_t *rows, ptrdiff_t stride, size_t row_size,
+                          unsigned n_rows);
+
+/* Consumes `size` bytes. Unless the source is seekable, they must have been peeked. */
+int vmaf_source_skip(VmafSource *source, uint64_t size);
+
+/* The bytes that a seekable source has left; 0 for any other. */
+uint64_t vmaf_source_remaining(const VmafSource *source);
+
+/* Whether `status` describes the file or pipe that the source reads. */
+bool vmaf_source_is(const VmafSource *source, const struct stat *status);
+
+#endif

@@ -1,0 +1,148 @@
+/* The syntax is that of getopt_long(), which cannot rank prefixes or name the nearest flag. */
+
+#include "vmaf/arguments.h"
+
+#include <string.h>
+
+#include "job/nearest.h"
+#include "libvmaf/output.h"
+
+/* libvmaf takes -c with a value and does nothing with it. */
+static const Flag ignored = {.letter = 'c', .value = "ANY"};
+
+typedef struct Parser {
+    char **args; /* the words still to be parsed */
+    Settings *settings;
+    VmafMessages *messages;
+} Parser;
+
+static int fail_unknown(const char *kind, const char *word, VmafMessages *messages)
+{
+    const char *bare = word + strspn(word, "-");
+    VmafNearest nearest = {bare, strcspn(bare, "=")};
+    for (const Flag *flag = flags; flag->name; flag++)
+        vmaf_nearest_offer(&nearest, flag->name);
+    const char *likely = vmaf_nearest_likely(&nearest);
+    if (likely)
+        return vmaf_messages_fail(messages, -EINVAL, "%s \"%s\"; did you mean --%s?", kind, word,
+                                  likely);
+    if (bare != word)
+        return vmaf_messages_fail(messages, -EINVAL,
+                                  "%s \"%s\"; the nearest is --%s, and --help lists them all", kind,
+                                  word, nearest.name);
+    return vmaf_messages_fail(messages, -EINVAL,
+                              "%s \"%s\"; inputs follow -r and -d, and --help lists the flags",
+                              kind, word);
+}
+
+/* `value` is what was attached to the flag, or NULL. */
+static int apply(Parser *parser, const Flag *flag, const char *word, const char *value)
+{
+    if (flag->value && !value && !*parser->args)
+        return vmaf_messages_fail(parser->messages, -EINVAL, "%s needs a value; see --help", word);
+    if (flag->value && !value)
+        value = *parser->args++;
+    if (!flag->value && value)
+        return vmaf_messages_fail(parser->messages, -EINVAL, "--%s takes no value", flag->name);
+    return flag->handler ? flag->handler(flag, value, parser->settings, parser->messages) : 0;
+}
+
+/* The first flag from `flag` on that starts with `prefix`, among the added ones or the others. */
+static const Flag *next_match(const Flag *flag, const char *prefix, size_t length, bool added)
+{
+    for (; flag->name; flag++) {
+        if (flag->added == added && !strncmp(flag->name, prefix, length))
+            return flag;
+    }
+    return NULL;
+}
+
+static int parse_long(Parser *parser, const char *word)
+{
+    const char *name = word + 2;
+    const size_t length = strcspn(name, "=");
+    const char *value = name[length] ? name + length + 1 : NULL;
+    for (const Flag *flag = flags; flag->name; flag++) {
+        if (strlen(flag->name) == length && !strncmp(flag->name, name, length))
+            return apply(parser, flag, word, value);
+    }
+    const Flag *flag = next_match(flags, name, length, false);
+    if (!flag)
+        flag = next_match(flags, name, length, true);
+    if (!flag || !length)
+        return fail_unknown("unknown flag", word, parser->messages);
+    const Flag *rival = next_match(flag + 1, name, length, flag->added);
+    if (rival)
+        return vmaf_messages_fail(parser->messages, -EINVAL,
+                                  "\"%s\" is ambiguous; it could be --%s or --%s", word, flag->name,
+                                  rival->name);
+    return apply(parser, flag, word, value);
+}
+
+static const Flag *find_letter(char letter)
+{
+    for (const Flag *flag = flags; flag->name; flag++) {
+        if (flag->letter == letter)
+            return flag;
+    }
+    return letter == ignored.letter ? &ignored : NULL;
+}
+
+static int parse_letters(Parser *parser, const char *word)
+{
+    int err = 0;
+    for (const char *c = word + 1; *c && !err && parser->settings->command == COMMAND_SCORE; c++) {
+        const Flag *flag = find_letter(*c);
+        if (!flag)
+            return fail_unknown("unknown flag", word, parser->messages);
+        if (flag->value)
+            return apply(parser, flag, word, c[1] ? c + 1 : NULL);
+        err = apply(parser, flag, word, NULL);
+    }
+    return err;
+}
+
+static int check_complete(const VmafJobConfig *job, VmafMessages *messages)
+{
+    if (!job->inputs[VMAF_INPUT_REF].path)
+        return vmaf_messages_fail(messages, -EINVAL, "-r/--reference is required; see --help");
+    if (!job->inputs[VMAF_INPUT_DIST].path)
+        return vmaf_messages_fail(messages, -EINVAL, "-d/--distorted is required; see --help");
+
+    const VmafPictureFormat *raw = &job->reading.raw;
+    const bool any = raw->w || raw->h || raw->pix_fmt || raw->bpc;
+    if (any && !(raw->w && raw->h && raw->pix_fmt && raw->bpc))
+        return vmaf_messages_fail(messages, -EINVAL, "raw input also needs%s%s%s%s",
+                                  raw->w ? "" : " --width", raw->h ? "" : " --height",
+                                  raw->pix_fmt ? "" : " --pixel_format",
+                                  raw->bpc ? "" : " --bitdepth");
+    return 0;
+}
+
+int parse_arguments(char **args, Settings *settings, VmafMessages *messages)
+{
+    *settings = (Settings){
+        .job = {.precision = VMAF_PRECISION_DEFAULT,
+                .context.n_threads = vmaf_job_default_threads()},
+    };
+    Parser parser = {args, settings, messages};
+    bool flags_ended = false;
+    while (*parser.args) {
+        const char *word = *parser.args++;
+        int err = 0;
+        if (flags_ended || word[0] != '-' || !word[1])
+            err = fail_unknown("stray word", word, messages);
+        else if (!strcmp(word, "--"))
+            flags_ended = true;
+        else
+            err = word[1] == '-' ? parse_long(&parser, word) : parse_letters(&parser, word);
+        if (err || settings->command != COMMAND_SCORE)
+            return err;
+    }
+    VmafOutputConfig *output = &settings->job.output;
+    if (output->path && !strcmp(output->path, "-")) {
+        output->path = "standard output";
+        output->stream = stdout;
+    }
+    return check_complete(&settings->job, messages);
+}

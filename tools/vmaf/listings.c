@@ -1,0 +1,107 @@
+#include "vmaf/listings.h"
+
+#include <string.h>
+
+#include "libvmaf/catalog.h"
+#include "libvmaf/output.h"
+#include "vmaf/terminal.h"
+
+static void print_score(FILE *stream, const VmafJob *job, const char *before, double score)
+{
+    const int precision = job->config->precision;
+    if (precision == VMAF_PRECISION_MAX)
+        fprintf(stream, "%s%.17g", before, score);
+    else
+        fprintf(stream, "%s%.*f", before, precision < 0 ? 6 : precision, score);
+}
+
+/* Models that share a label are told apart by their names. */
+static void print_label(FILE *stream, const VmafMetrics *metrics, const VmafJobModel *model)
+{
+    unsigned uses = 0;
+    for (unsigned i = 0; i < metrics->n_models; i++)
+        uses += !strcmp(metrics->models[i].label, model->label);
+    print_text(stream, model->label);
+    if (uses > 1) {
+        fputs(" as ", stream);
+        print_text(stream, model->name);
+    }
+}
+
+void print_model_scores(FILE *stream, const VmafJob *job)
+{
+    const VmafMetrics *metrics = &job->metrics;
+    const VmafJobModel *end =
+        metrics->models + (job->config->no_prediction ? 0 : metrics->n_models);
+    for (const VmafJobModel *model = metrics->models; model < end; model++) {
+        print_label(stream, metrics, model);
+        print_score(stream, job, ": ", model->mean);
+        fputc('\n', stream);
+    }
+    for (const VmafJobModel *model = metrics->models; model < end; model++) {
+        if (!model->collection)
+            continue;
+        print_label(stream, metrics, model);
+        print_score(stream, job, ": ", model->statistics.bootstrap.bagging_score);
+        print_score(stream, job, ", ci.p95: [", model->statistics.bootstrap.ci.p95.lo);
+        print_score(stream, job, ", ", model->statistics.bootstrap.ci.p95.hi);
+        print_score(stream, job, "], stddev: ", model->statistics.bootstrap.stddev);
+        fputc('\n', stream);
+    }
+}
+
+static bool is_model_name(const VmafMetrics *metrics, const char *name)
+{
+    for (unsigned i = 0; i < metrics->n_models; i++) {
+        if (!strcmp(metrics->models[i].name, name))
+            return true;
+    }
+    return false;
+}
+
+void print_feature_scores(FILE *stream, const VmafJob *job)
+{
+    const char *name, *logged_name;
+    for (unsigned i = 0; !vmaf_score_name_at(job->vmaf, i, &name, &logged_name); i++) {
+        double mean;
+        if (is_model_name(&job->metrics, name) ||
+            vmaf_feature_score_pooled(job->vmaf, name, VMAF_POOL_METHOD_MEAN, &mean, 0,
+                                      job->inputs.n_pairs - 1))
+            continue;
+        print_text(stream, logged_name);
+        print_score(stream, job, ": ", mean);
+        fputc('\n', stream);
+    }
+}
+
+void print_features(FILE *stream)
+{
+    VmafExtractorInfo extractor;
+    for (unsigned i = 0; !vmaf_extractor_info(i, &extractor); i++) {
+        fprintf(stream, "%s%s: %s\n", i ? "\n" : "", extractor.name, extractor.help);
+        VmafOptionInfo option;
+        for (unsigned j = 0; !vmaf_extractor_option_info(extractor.name, j, &option); j++) {
+            fprintf(stream, "  %s: %s", option.name, option.values);
+            if (option.default_value)
+                fprintf(stream, "; default %s", option.default_value);
+            if (option.alias)
+                fprintf(stream, "; \"%s\" in score names", option.alias);
+            fprintf(stream, "\n      %s\n", option.help);
+        }
+    }
+}
+
+void print_models(FILE *stream)
+{
+    bool missing = false;
+    VmafModelInfo model;
+    for (unsigned i = 0; !vmaf_model_info(i, &model); i++) {
+        const char *state = model.embedded ? "built in" : model.available ? "installed" : "missing";
+        fprintf(stream, "%-28s %-10s %s\n", model.name, state, model.help);
+        missing |= !model.available;
+    }
+    if (missing)
+        fputs("\nGet the missing ones with `tools/dev models`, or set VMAF_MODEL_PATH to their "
+              "folder.\n",
+              stream);
+}
