@@ -16,8 +16,8 @@ VMAF_INLINE int32_t input_sample(const AdmScale *scale, const void *row, int i)
            (1 << (depth - 1));
 }
 
-static void transform(const AdmScale *scale, const void *const input[ADM_TAPS], int input_begin,
-                      AdmRows line, void *approximation, AdmRows bands)
+static void transform(const AdmScale *scale, const void *const input[ADM_INPUT_ROWS],
+                      int input_begin, AdmRows line, void *approximation, AdmRows bands)
 {
     const AdmAxis x = scale->x;
     const AdmSpan support = adm_support(x.live);

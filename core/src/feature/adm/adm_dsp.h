@@ -11,6 +11,7 @@
 #include "feature/adm/adm_math.h"
 
 enum {
+    ADM_INPUT_ROWS = ADM_TAPS + 2, /* at scale 0 the next two follow, to be prefetched */
     ADM_PADDING = 32,
     ADM_LINE_ROWS = 4,                /* each of int32 for the support of the live columns */
     ADM_LINE_PADDING = 128,           /* in place of ADM_PADDING */
@@ -48,8 +49,8 @@ typedef struct AdmDsp {
 
     /* Filters four picture or approximation rows. `input_begin` is the column that they start at.
      * The approximation is left out at the last scale, and the bands when their data is NULL. */
-    void (*transform)(const AdmScale *scale, const void *const input[ADM_TAPS], int input_begin,
-                      AdmRows line, void *approximation, AdmRows bands);
+    void (*transform)(const AdmScale *scale, const void *const input[ADM_INPUT_ROWS],
+                      int input_begin, AdmRows line, void *approximation, AdmRows bands);
 
     /* Sums adm_reference_cube() over the region's columns. */
     void (*reference_energy)(const AdmScale *scale, AdmRows ref, uint64_t cubes[ADM_BANDS]);

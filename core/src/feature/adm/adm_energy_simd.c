@@ -88,38 +88,72 @@ VMAF_INLINE vint masked_cube(vint excess, AdmCubeShifts shifts)
     return vshrv_u64(vadd_i64(vmulwide_i32(square, excess), cube_half), vset_i64(shifts.cube));
 }
 
+/* Sums the cubes of the excesses before `end`. */
+VMAF_INLINE uint64_t masked_cubes(const int32_t *excesses, int32_t *end, AdmCubeShifts shifts)
+{
+    vstore(end, vzero());
+    vint total = vzero();
+    uint64_t lifts = 0;
+    for (; excesses < end; excesses += LANES_32, lifts += LANES_32) {
+        const vint excess = vload(excesses);
+        total = vadd_i64(
+            total, vadd_i64(masked_cube(excess, shifts), masked_cube(vodd_down(excess), shifts)));
+    }
+    return vsum_u64(total) - lifts * (uint64_t)(CUBE_LIFT >> shifts.cube);
+}
+
+/* What a row's thresholds are made of and applied to, from the region's first column on. */
+typedef struct Masking {
+    const int32_t *left, *centre;
+    AdmRows part;
+    vint weights[ADM_BANDS], threshold_shifts[ADM_BANDS];
+} Masking;
+
+/* Appends to each band's list the positive excesses of n <= LANES_32 positions. */
+VMAF_INLINE void list_excesses(const Masking *m, int i, int n, bool fine, int32_t *ends[ADM_BANDS])
+{
+    const vint threshold = vadd_i32(vadd_i32(vload(m->left + i), vload(m->left + i + 1)),
+                                    vadd_i32(vload(m->left + i + 2), vload(m->centre + i)));
+    UNROLLED
+    for (int b = 0; b < ADM_BANDS; b++) {
+        const int like = b == ADM_V ? ADM_H : b;
+        vint excess =
+            fine ? vsub_i32(vmul_i32(vload_u16_as_32(fine_at(m->part, b, i)), m->weights[like]),
+                            vshlv_i32(threshold, m->threshold_shifts[like]))
+                 : vsub_i32(vload(coarse_at(m->part, b, i)), threshold);
+        if (n < LANES_32)
+            excess = vkeep_32(vfirst_32(n), excess);
+        ends[b] = vappend_positive(ends[b], excess);
+    }
+}
+
+/* Masking leaves about a quarter of the coefficients, so those are listed before they are cubed. */
 VMAF_INLINE void masked_energy(const AdmScale *scale, AdmRows part, const AdmMaskerRows *masker,
                                AdmRows line, uint64_t cubes[ADM_BANDS], bool fine)
 {
     const int first = scale->x.region.begin - scale->x.detail.begin;
     const int count = adm_length(scale->x.region);
-    const int32_t *left = sum_columns(scale->x, *masker, line), *centre = masker->centre + first;
-    const AdmBandScale straight = scale->bands[ADM_H], diagonal = scale->bands[ADM_D];
-
-    vint totals[ADM_BANDS] = {vzero(), vzero(), vzero()};
-    uint64_t lifts = 0;
-    for (int i = 0; i < count; i += LANES_32) {
-        const vint threshold = vadd_i32(vadd_i32(vload(left + i), vload(left + i + 1)),
-                                        vadd_i32(vload(left + i + 2), vload(centre + i)));
-        UNROLLED
-        for (int b = 0; b < ADM_BANDS; b++) {
-            const AdmBandScale *band = fine && b == ADM_D ? &diagonal : &straight;
-            vint excess = fine ? vsub_i32(vmul_i32(vload_u16_as_32(fine_at(part, b, first + i)),
-                                                   vset_i32((int32_t)band->fixed_weight)),
-                                          vshlv_i32(threshold, vset_i32(band->threshold_shift)))
-                               : vsub_i32(vload(coarse_at(part, b, first + i)), threshold);
-            excess = vmax_i32(excess, vzero());
-            if (count - i < LANES_32)
-                excess = vkeep_32(vfirst_32(count - i), excess);
-            totals[b] = vadd_i64(totals[b], vadd_i64(masked_cube(excess, band->masked),
-                                                     masked_cube(vodd_down(excess), band->masked)));
-        }
-        lifts += LANES_32;
+    Masking m = {
+        .left = sum_columns(scale->x, *masker, line),
+        .centre = masker->centre + first,
+        .part = {part.data + first * (fine ? sizeof(int16_t) : sizeof(int32_t)), part.pitch},
+    };
+    int32_t *ends[ADM_BANDS];
+    UNROLLED
+    for (int b = 0; b < ADM_BANDS; b++) {
+        m.weights[b] = vset_i32((int32_t)scale->bands[b].fixed_weight);
+        m.threshold_shifts[b] = vset_i32(scale->bands[b].threshold_shift);
+        ends[b] = adm_row(line, 1 + b);
     }
+
+    int i = 0;
+    for (; i + LANES_32 <= count; i += LANES_32)
+        list_excesses(&m, i, LANES_32, fine, ends);
+    if (i < count)
+        list_excesses(&m, i, count - i, fine, ends);
     UNROLLED
     for (int b = 0; b < ADM_BANDS; b++)
-        cubes[b] =
-            vsum_u64(totals[b]) - lifts * (uint64_t)(CUBE_LIFT >> scale->bands[b].masked.cube);
+        cubes[b] = masked_cubes(adm_row(line, 1 + b), ends[b], scale->bands[b].masked);
 }
 
 void SIMD_NAME(vmaf_adm_masked_energy)(const AdmScale *scale, AdmRows part,

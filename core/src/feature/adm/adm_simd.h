@@ -49,7 +49,7 @@ VMAF_INLINE vint multiply_rounded(vint a, vint b, vint b_odd, int shift)
 }
 
 /* The members of AdmDsp. */
-void SIMD_NAME(vmaf_adm_transform)(const AdmScale *scale, const void *const input[ADM_TAPS],
+void SIMD_NAME(vmaf_adm_transform)(const AdmScale *scale, const void *const input[ADM_INPUT_ROWS],
                                    int input_begin, AdmRows line, void *approximation,
                                    AdmRows bands);
 void SIMD_NAME(vmaf_adm_reference_energy)(const AdmScale *scale, AdmRows ref,

@@ -102,8 +102,8 @@ static void transform_row(const Stream *stream, int s, unsigned picture, int y, 
     const AdmScale *scale = &stream->state->scales[s];
     const VmafFrame *frame = stream->frame;
     const VmafPicture *source = picture ? frame->dist[picture - 1].at[0] : frame->ref.at[0];
-    const void *input[ADM_TAPS];
-    for (int j = 0; j < ADM_TAPS; j++) {
+    const void *input[ADM_INPUT_ROWS];
+    for (int j = 0; j < (s ? ADM_TAPS : ADM_INPUT_ROWS); j++) {
         const int row = adm_mirror(2 * y - 1 + j, scale->y.input_size);
         input[j] = s ? approximation_row(stream, s - 1, picture, row)
                      : (const uint8_t *)source->data[0] + row * source->stride[0];

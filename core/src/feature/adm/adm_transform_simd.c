@@ -51,7 +51,7 @@ VMAF_INLINE Pairs zip_high(const vint rows[ADM_TAPS])
 
 /* A vertical pass over `count` columns, of which `readable` exist. */
 typedef struct Columns {
-    const uint8_t *rows[ADM_TAPS];
+    const uint8_t *rows[ADM_INPUT_ROWS];
     int count, readable;
     AdmRows line;
 } Columns;
@@ -81,8 +81,12 @@ VMAF_INLINE void vertical_picture(Columns c, bool wide, int depth)
 {
     const int whole = VMAF_MIN(c.count, c.readable - LANES_16 + 1);
     int i = 0;
-    for (; i < whole; i += LANES_16)
+    for (; i < whole; i += LANES_16) {
+        UNROLLED
+        for (int j = ADM_TAPS; j < ADM_INPUT_ROWS; j++)
+            __builtin_prefetch(c.rows[j] + (i << wide), 0, 2);
         picture_step(&c, i, LANES_16, wide, depth);
+    }
     if (i < c.count)
         picture_step(&c, i, c.count - i, wide, depth);
 }
@@ -151,8 +155,8 @@ static void finish_line(int16_t *line, AdmSpan support, int input_size)
     vstore(line + adm_length(support) + LANES_16, vzero());
 }
 
-static void vertical(const AdmScale *scale, const void *const input[ADM_TAPS], int input_begin,
-                     AdmRows line)
+static void vertical(const AdmScale *scale, const void *const input[ADM_INPUT_ROWS],
+                     int input_begin, AdmRows line)
 {
     const int s = scale->index, depth = scale->vertical_shift, size = scale->x.input_size;
     const AdmSpan support = adm_support(scale->x.live), inside = adm_clip(support, size);
@@ -162,7 +166,7 @@ static void vertical(const AdmScale *scale, const void *const input[ADM_TAPS], i
         .readable = size - inside.begin,
         .line = {(uint8_t *)fine_at(line, 0, inside.begin - support.begin), line.pitch},
     };
-    for (int j = 0; j < ADM_TAPS; j++)
+    for (int j = 0; j < (s ? ADM_TAPS : ADM_INPUT_ROWS); j++)
         c.rows[j] = (const uint8_t *)input[j] + (inside.begin - input_begin) * sample_size;
 
     if (s > 1)
@@ -217,7 +221,7 @@ VMAF_INLINE void horizontal(AdmAxis x, AdmRows line, uint8_t *approximation, Adm
     }
 }
 
-void SIMD_NAME(vmaf_adm_transform)(const AdmScale *scale, const void *const input[ADM_TAPS],
+void SIMD_NAME(vmaf_adm_transform)(const AdmScale *scale, const void *const input[ADM_INPUT_ROWS],
                                    int input_begin, AdmRows line, void *approximation,
                                    AdmRows bands)
 {

@@ -41,6 +41,23 @@ VMAF_INLINE vint vleading_zeros(vint v)
     return vsub_i32(vset_i32(127 + 23), vshr_u32(vbits(vi32_to_f32(vshr_u32(v, 8))), 23));
 }
 
+/* For each mask, the numbers of its set lanes, a byte each. */
+#define LANES_TO_0(rest) (rest), (rest) << 8
+#define LANES_TO_1(rest) LANES_TO_0(rest), LANES_TO_0((rest) << 8 | 1)
+#define LANES_TO_2(rest) LANES_TO_1(rest), LANES_TO_1((rest) << 8 | 2)
+#define LANES_TO_3(rest) LANES_TO_2(rest), LANES_TO_2((rest) << 8 | 3)
+#define LANES_TO_4(rest) LANES_TO_3(rest), LANES_TO_3((rest) << 8 | 4)
+#define LANES_TO_5(rest) LANES_TO_4(rest), LANES_TO_4((rest) << 8 | 5)
+#define LANES_TO_6(rest) LANES_TO_5(rest), LANES_TO_5((rest) << 8 | 6)
+#define LANES_TO_7(rest) LANES_TO_6(rest), LANES_TO_6((rest) << 8 | 7)
+
+/* The lanes of a mask, moved to the front. Anything may follow them. */
+VMAF_INLINE vint vcompress_32(vmask32 mask, vint v)
+{
+    static const uint64_t lanes[256] = {LANES_TO_7(UINT64_C(0))};
+    return _mm256_permutevar8x32_epi32(v, vload_u8_as_32(&lanes[vmask_bits_32(mask)]));
+}
+
 #else
 
 #define vhigh_halves(even, odd) _mm512_mask_shuffle_epi32(odd, 0x5555, even, 0xf5)
@@ -71,6 +88,17 @@ VMAF_INLINE vint vflip_i32(vint a, vint b)
 #define vby_sign_32(sign, negative, other) vselect_32(vgt_i32(vzero(), sign), negative, other)
 #define vleading_zeros _mm512_lzcnt_epi32
 
+/* The zeroing form waits for its destination on Zen. */
+#define vcompress_32(mask, v) _mm512_mask_compress_epi32(v, mask, v)
+
 #endif
+
+/* Stores the positive lanes at `end`, which has room for all lanes, and returns the new end. */
+VMAF_INLINE int32_t *vappend_positive(int32_t *end, vint v)
+{
+    const vmask32 positive = vgt_i32(v, vzero());
+    vstore(end, vcompress_32(positive, v));
+    return end + __builtin_popcountll(vmask_bits_32(positive));
+}
 
 #endif
