@@ -83,7 +83,8 @@ template <typename To, typename From> To saturate(From whole)
 // A line an intrinsic reads better than five.
 // clang-format off
 
-template <typename T> T __ldg(const T *address) { return *address; }
+// Binding a reference is what makes Clang check a vector's alignment.
+template <typename T> T __ldg(const T *address) { const T &value = *address; return value; }
 
 template <typename A, typename B> auto min(A a, B b)
 {

@@ -36,7 +36,7 @@ struct Kernel {
 const Kernel *find_kernel(const char *name);
 
 // Runs a whole launch on the calling thread, which holds the driver's lock.
-void run_grid(const Kernel &kernel, dim3 grid, dim3 block, const KernelArgs &args);
+void run_grid(const Kernel &kernel, dim3 grid, dim3 shape, const KernelArgs &args);
 
 // Waits for the block at the barrier on source line `line`. Returns how many threads voted true.
 unsigned block_barrier(bool vote, int line);

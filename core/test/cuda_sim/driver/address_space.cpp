@@ -48,7 +48,7 @@ void protect(const Region &region, bool open)
 
 const Region &add_region(Region::Type type, uintptr_t start, size_t size)
 {
-    const CUcontext owner = current_context();
+    CUcontext owner = current_context();
     return regions[start] = {type, start, size, owner, find_object<Context>(owner)->device};
 }
 

@@ -98,10 +98,10 @@ template <typename T> T &required(T *pointer)
     return *pointer;
 }
 
-template <typename Handle> Handle add_object(std::shared_ptr<Object> object)
+template <typename Handle> Handle add_object(const std::shared_ptr<Object> &object)
 {
     const auto handle = reinterpret_cast<Handle>(driver().last_handle += 16);
-    driver().objects[handle] = std::move(object);
+    driver().objects[handle] = object;
     return handle;
 }
 

@@ -1,4 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
 #include "tests/harness.h"
 
 #include <signal.h>
@@ -14,7 +13,7 @@ enum {
 };
 
 /* Null unless ASan is linked. */
-__attribute__((weak)) void __asan_init(void);
+__attribute__((weak)) void asan_init(void) __asm__("__asan_init");
 
 void expect(bool condition, const char *message)
 {
@@ -163,7 +162,7 @@ int main(void)
     bool all_passed = true;
     for (const Case *const *list = lists; *list; list++) {
         for (const Case *test = *list; test->name; test++) {
-            const bool skipped = test->needs_asan && !__asan_init;
+            const bool skipped = test->needs_asan && !asan_init;
             const bool passed = skipped || run_case(test);
             printf("%s %d - %s%s\n", passed ? "ok" : "not ok", ++count, test->name,
                    skipped ? " # SKIP only a build with ASan catches this" : "");

@@ -32,10 +32,10 @@ static void access_word(const char *kernel, size_t count, int index)
     launch(kernel, 1, 1, (TestArgs){as_pointer(words), index, false});
 }
 
-#define ACCESS_CASE(name, kernel, count, good, bad)       \
-    static void name(bool planted)                        \
-    {                                                     \
-        access_word(kernel, count, planted ? bad : good); \
+#define ACCESS_CASE(name, kernel, count, good, bad)           \
+    static void name(bool planted)                            \
+    {                                                         \
+        access_word(kernel, count, planted ? (bad) : (good)); \
     }
 ACCESS_CASE(read_past_the_end, "load", 64, 63, 64)
 ACCESS_CASE(read_just_past_an_odd_size, "load", 5, 4, 5)

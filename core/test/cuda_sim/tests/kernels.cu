@@ -91,7 +91,12 @@ VMAF_KERNEL(narrow_mask, TestArgs, TEST_THREADS)
 
 VMAF_KERNEL(vector_load, TestArgs, TEST_THREADS)
 {
-    const int4 words = *reinterpret_cast<const int4 *>(args.data + (args.planted ? 6 : 4));
+    const int4 *address = reinterpret_cast<const int4 *>(args.data + (args.planted ? 6 : 4));
+#ifdef __clang__ // which does not check the alignment of a plain structure copy
+    const int4 words = __ldg(address);
+#else
+    const int4 words = *address;
+#endif
     vote(args, words.x + words.w == 0);
 }
 

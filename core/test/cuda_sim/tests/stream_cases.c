@@ -1,5 +1,4 @@
 /* The order of work: streams, events, copies and host functions. */
-#define _POSIX_C_SOURCE 200809L
 #include "tests/harness.h"
 
 #include <pthread.h>

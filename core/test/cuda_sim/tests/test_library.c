@@ -1,5 +1,4 @@
 /* libcuda.so.1 as a program meets it: through dlopen, the environment and the report at exit. */
-#define _POSIX_C_SOURCE 200809L
 #include <cuda.h>
 #include <dlfcn.h>
 #include <setjmp.h>
