@@ -7,7 +7,7 @@ from devtools.project import DevError
 
 DEFAULT_PATTERN = "^default"
 AVX2 = "--cpumask 48"
-FLOAT = 1e-3  # libvmaf's own float scores vary with the instruction set
+FLOAT = 1e-3  # for work in floating point, where the order of additions changes the last digits
 
 
 @dataclass(frozen=True)
