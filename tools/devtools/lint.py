@@ -73,8 +73,13 @@ def clang_format(files: list[Path]) -> str:
 
 
 def clang_tidy(files: list[Path]) -> str:
+    units = tidy.select(tidy.compiled_units(), files)
+    for folder, count in tidy.left_out(units, files).items():
+        print(
+            f"SKIP clang-tidy: {count} sources in {folder.relative_to(ROOT)}/ are not in the build"
+        )
     with ThreadPoolExecutor(cores()) as pool:
-        reports = pool.map(partial(findings, cwd=tidy.FOLDER), tidy.commands(files))
+        reports = pool.map(partial(findings, cwd=tidy.FOLDER), tidy.commands(units))
         return "".join(dict.fromkeys(reports))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,9 +70,8 @@ def select(units: list[Unit], files: list[Path]) -> list[Unit]:
     return chosen
 
 
-def commands(files: list[Path]) -> list[Command]:
+def commands(units: list[Unit]) -> list[Command]:
     """Commands to run in FOLDER."""
-    units = select(compiled_units(), files)
     result: list[Command] = []
     analysed = set()
     for unit in units:
@@ -79,6 +79,10 @@ def commands(files: list[Path]) -> list[Command]:
         checks = ["--checks=-clang-analyzer-*"] if unit.source in analysed else []
         analysed.add(unit.source)
         result.append(["clang-tidy", "--quiet", *checks, unit.source, "--", *unit.flags])
-    # For a source that this configuration does not compile, clang-tidy borrows a neighbour's flags.
-    strays = [path for path in files if path.suffix in SOURCES and path not in analysed]
-    return result + [["clang-tidy", "--quiet", "-p", FOLDER, path] for path in strays]
+    return result
+
+
+def left_out(units: list[Unit], files: list[Path]) -> Counter[Path]:
+    """How many sources in each folder have no unit, and so no flags to be parsed with."""
+    compiled = {unit.source for unit in units}
+    return Counter(path.parent for path in files if path.suffix in SOURCES and path not in compiled)

@@ -50,9 +50,10 @@ class Lint(ToyCase):
         write(self.root / "tools/kernel.h", "#define TWICE(x) x * 2\n")
         self.assert_finds("kernel.h", "bugprone-macro-parentheses")
 
-    def test_a_source_outside_the_build_is_checked(self):
-        write(self.root / "tools/stray.c", "#define TWICE(x) x * 2\n")
-        self.assert_finds("stray.c", "bugprone-macro-parentheses")
+    def test_a_source_outside_the_build_is_listed_as_skipped(self):
+        write(self.root / "tools/stray.c", "#include <absent.h>\n")
+        done = self.dev("lint", "checkout/tools/stray.c")
+        self.assertIn("SKIP clang-tidy: 1 sources in tools/ are not in the build", done.stdout)
 
     def test_bad_format_fails(self):
         write(self.root / "tools/kernel.h", "int   kernel(int x);\n")
