@@ -58,22 +58,6 @@ void SIMD_NAME(vmaf_adm_reference_energy)(const AdmScale *scale, AdmRows ref,
     }
 }
 
-/* Adds the three rows of `around` into the line, and returns its column left of the region. */
-VMAF_INLINE const int32_t *sum_columns(AdmAxis x, AdmMaskerRows masker, AdmRows line)
-{
-    int32_t *sums = coarse_at(line, 0, LANES_32);
-    const int count = adm_length(x.detail);
-    for (int i = 0; i < count; i += LANES_32) {
-        const vint outer = vadd_i32(vload(masker.around[0] + i), vload(masker.around[2] + i));
-        vstore(sums + i, vadd_i32(outer, vload(masker.around[1] + i)));
-    }
-    if (x.region.begin)
-        return sums;
-    sums[-1] = sums[adm_mirror(-1, count)];
-    sums[count] = sums[adm_mirror(count, count)];
-    return sums - 1;
-}
-
 /* A wrapped square makes a cube negative, though above -2^62. Lifted by that, it shifts unsigned.
  */
 #define CUBE_LIFT (INT64_C(1) << 62)
@@ -102,18 +86,35 @@ VMAF_INLINE uint64_t masked_cubes(const int32_t *excesses, int32_t *end, AdmCube
     return vsum_u64(total) - lifts * (uint64_t)(CUBE_LIFT >> shifts.cube);
 }
 
-/* What a row's thresholds are made of and applied to, from the region's first column on. */
+/* A walk along a row, with the sums of `around` down the columns of the last and the next vector.
+ */
 typedef struct Masking {
-    const int32_t *left, *centre;
+    AdmMaskerRows masker;
     AdmRows part;
     vint weights[ADM_BANDS], threshold_shifts[ADM_BANDS];
+    vint before, columns;
+    int32_t *ends[ADM_BANDS];
 } Masking;
 
-/* Appends to each band's list the positive excesses of n <= LANES_32 positions. */
-VMAF_INLINE void list_excesses(const Masking *m, int i, int n, bool fine, int32_t *ends[ADM_BANDS])
+VMAF_INLINE vint sum_columns(const AdmMaskerRows *masker, int i)
 {
-    const vint threshold = vadd_i32(vadd_i32(vload(m->left + i), vload(m->left + i + 1)),
-                                    vadd_i32(vload(m->left + i + 2), vload(m->centre + i)));
+    return vadd_i32(vadd_i32(vload(masker->around[0] + i), vload(masker->around[1] + i)),
+                    vload(masker->around[2] + i));
+}
+
+/* Appends to each band's list the positive excesses of the vector at i. At the row's ends, they are
+ * limited to the region, and the last column is its own neighbour if it is in there. */
+VMAF_INLINE void list_excesses(Masking *m, int i, bool fine, bool at_end, AdmSpan region, int count)
+{
+    const vint after = sum_columns(&m->masker, i + LANES_32);
+    vint right = vlane_later(m->columns, after);
+    if (at_end)
+        right = vselect_32(vfirst_32(count - 1 - i), right, m->columns);
+    const vint threshold = vadd_i32(vadd_i32(vlane_earlier(m->before, m->columns), right),
+                                    vadd_i32(m->columns, vload(m->masker.centre + i)));
+    m->before = m->columns;
+    m->columns = after;
+
     UNROLLED
     for (int b = 0; b < ADM_BANDS; b++) {
         const int like = b == ADM_V ? ADM_H : b;
@@ -121,9 +122,10 @@ VMAF_INLINE void list_excesses(const Masking *m, int i, int n, bool fine, int32_
             fine ? vsub_i32(vmul_i32(vload_u16_as_32(fine_at(m->part, b, i)), m->weights[like]),
                             vshlv_i32(threshold, m->threshold_shifts[like]))
                  : vsub_i32(vload(coarse_at(m->part, b, i)), threshold);
-        if (n < LANES_32)
-            excess = vkeep_32(vfirst_32(n), excess);
-        ends[b] = vappend_positive(ends[b], excess);
+        if (at_end)
+            excess = vkeep_32(vmask_clear(vfirst_32(region.end - i), vfirst_32(region.begin - i)),
+                              excess);
+        m->ends[b] = vappend_positive(m->ends[b], excess);
     }
 }
 
@@ -131,29 +133,31 @@ VMAF_INLINE void list_excesses(const Masking *m, int i, int n, bool fine, int32_
 VMAF_INLINE void masked_energy(const AdmScale *scale, AdmRows part, const AdmMaskerRows *masker,
                                AdmRows line, uint64_t cubes[ADM_BANDS], bool fine)
 {
-    const int first = scale->x.region.begin - scale->x.detail.begin;
-    const int count = adm_length(scale->x.region);
+    const AdmAxis x = scale->x;
+    const AdmSpan region = {x.region.begin - x.detail.begin, x.region.end - x.detail.begin};
+    const int count = adm_length(x.detail);
     Masking m = {
-        .left = sum_columns(scale->x, *masker, line),
-        .centre = masker->centre + first,
-        .part = {part.data + first * (fine ? sizeof(int16_t) : sizeof(int32_t)), part.pitch},
+        .masker = *masker,
+        .part = part,
+        .before = vset_i32(masker->around[0][1] + masker->around[1][1] + masker->around[2][1]),
+        .columns = sum_columns(masker, 0),
     };
-    int32_t *ends[ADM_BANDS];
     UNROLLED
     for (int b = 0; b < ADM_BANDS; b++) {
         m.weights[b] = vset_i32((int32_t)scale->bands[b].fixed_weight);
         m.threshold_shifts[b] = vset_i32(scale->bands[b].threshold_shift);
-        ends[b] = adm_row(line, 1 + b);
+        m.ends[b] = adm_row(line, b);
     }
 
-    int i = 0;
-    for (; i + LANES_32 <= count; i += LANES_32)
-        list_excesses(&m, i, LANES_32, fine, ends);
-    if (i < count)
-        list_excesses(&m, i, count - i, fine, ends);
+    list_excesses(&m, 0, fine, true, region, count);
+    int i = LANES_32;
+    for (; i + LANES_32 < count; i += LANES_32)
+        list_excesses(&m, i, fine, false, region, count);
+    if (i < region.end)
+        list_excesses(&m, i, fine, true, region, count);
     UNROLLED
     for (int b = 0; b < ADM_BANDS; b++)
-        cubes[b] = masked_cubes(adm_row(line, 1 + b), ends[b], scale->bands[b].masked);
+        cubes[b] = masked_cubes(adm_row(line, b), m.ends[b], scale->bands[b].masked);
 }
 
 void SIMD_NAME(vmaf_adm_masked_energy)(const AdmScale *scale, AdmRows part,

@@ -104,7 +104,7 @@ VMAF_INLINE void vertical_words(Columns c)
         vint rows[ADM_TAPS];
         UNROLLED
         for (int j = 0; j < ADM_TAPS; j++)
-            rows[j] = vload((const int16_t *)c.rows[j] + i);
+            rows[j] = vload_once((const int16_t *)c.rows[j] + i);
         UNROLLED
         for (int f = 0; f < FILTERS; f++) {
             const vint a = filter_words(f, zip_low(rows), vzero());
@@ -119,8 +119,8 @@ VMAF_INLINE vint filter_columns(enum Filter filter, const Columns *c, int i)
     vint upper[2], lower[2];
     UNROLLED
     for (size_t j = 0; j < 2; j++) {
-        const vint above = vload((const int32_t *)c->rows[2 * j] + i);
-        const vint below = vload((const int32_t *)c->rows[2 * j + 1] + i);
+        const vint above = vload_once((const int32_t *)c->rows[2 * j] + i);
+        const vint below = vload_once((const int32_t *)c->rows[2 * j + 1] + i);
         upper[j] = vmerge_16(vshr_u32(above, 16), below);
         lower[j] = vxor(vmerge_16(above, vshl_i32(below, 16)), vset_i16(INT16_MIN));
     }
@@ -185,7 +185,8 @@ static void vertical(const AdmScale *scale, const void *const input[ADM_INPUT_RO
 /* The inputs of the LANES_32 outputs from i on. */
 VMAF_INLINE Pairs line_pairs(AdmRows line, int row, int i)
 {
-    return (Pairs){vload(fine_at(line, row, 2 * i)), vload(fine_at(line, row, 2 * i + 2))};
+    return (Pairs){vload_once(fine_at(line, row, 2 * i)),
+                   vload_once(fine_at(line, row, 2 * i + 2))};
 }
 
 /* One vector of a band, from output i on: `across` applied to the line that `down` made. */

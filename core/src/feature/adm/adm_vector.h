@@ -8,6 +8,15 @@
 /* Each odd 32-bit lane in the even lane below it, where the wide multiplies read. */
 #define vodd_down(v) X86(shuffle_epi32)(v, 0xf5)
 
+/* A load that is done once. GCC would repeat it for each use, which is slow where it spans two
+ * cache lines. */
+VMAF_INLINE vint vload_once(const void *p)
+{
+    vint v = vload(p);
+    __asm__("" : "+v"(v));
+    return v;
+}
+
 #if VEC_BYTES == 32
 
 /* The high halves of the 64-bit results for the even and for the odd lanes. */
@@ -30,6 +39,11 @@ VMAF_INLINE vint vpack_high_words(vint a, vint b)
 
 /* a, negated where b is negative; anything where b is 0. */
 #define vflip_i32 _mm256_sign_epi32
+
+/* The vector that starts one lane before `v`, or one lane into it. */
+#define vlane_earlier(before, v) \
+    _mm256_alignr_epi8(v, _mm256_permute2x128_si256(before, v, 0x21), 12)
+#define vlane_later(v, after) _mm256_alignr_epi8(_mm256_permute2x128_si256(v, after, 0x21), v, 4)
 
 /* `negative` where `sign` is, else `other`. */
 #define vby_sign_32(sign, negative, other) \
@@ -85,6 +99,8 @@ VMAF_INLINE vint vflip_i32(vint a, vint b)
     return _mm512_mask_sub_epi32(a, vgt_i32(vzero(), b), vzero(), a);
 }
 
+#define vlane_earlier(before, v) _mm512_alignr_epi32(v, before, 15)
+#define vlane_later(v, after) _mm512_alignr_epi32(after, v, 1)
 #define vby_sign_32(sign, negative, other) vselect_32(vgt_i32(vzero(), sign), negative, other)
 #define vleading_zeros _mm512_lzcnt_epi32
 
