@@ -1,14 +1,16 @@
 """Configuring and compiling a build folder, whoever made it."""
 
 import json
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from devtools.project import ROOT, cores, locked, quietly, say
+from devtools.project import ROOT, DevError, capture, cores, locked, quietly, say
 
 STAMP = "meson-private/dev-stamp.json"
+PROGRESS = re.compile(r"^\[\d+/\d+\] .*\n", re.MULTILINE)
 
 
 def introspect(folder: Path, topic: str) -> Any:
@@ -70,4 +72,6 @@ def compile_targets(folder: Path, targets: Sequence[str]) -> None:
     with locked(folder.name):
         if "no work to do" not in quietly([*command, "-n"]):
             say(f"building in {folder.name}/")
-            quietly(command)
+            done = capture(command)
+            if done.returncode:
+                raise DevError(f"the build failed:\n{PROGRESS.sub('', done.stdout).rstrip()}")
