@@ -185,14 +185,14 @@ int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     const Planar *planar = reader->state;
     const bool check = pic && reader->format.bpc % 8;
     for (unsigned p = 0; p < planar->n_planes; p++) {
-        const unsigned kept = (planes >> p & 1) && pic->w[p] ? pic->h[p] : 0;
+        const unsigned kept = pic && (planes >> p & 1) && pic->w[p] ? pic->h[p] : 0;
         int err = kept ? read_rows(reader, p, kept, pic, check) : 0;
         if (!err)
             err = read_rows(reader, p, planar->planes[p].h - kept, NULL, check);
         if (err)
             return err;
     }
-    for (unsigned p = planar->n_planes; p < 3; p++) {
+    for (unsigned p = planar->n_planes; pic && p < 3; p++) {
         if (planes >> p & 1)
             fill_neutral(pic, p);
     }

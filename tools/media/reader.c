@@ -30,7 +30,7 @@ int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderCon
 
 int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
-    const int result = reader->demuxer->read(reader, pic, pic ? planes : 0);
+    const int result = reader->demuxer->read(reader, pic, planes);
     if (result == -ENODATA)
         return vmaf_messages_fail(
             reader->source->messages, result, "%s: frame %" PRIu64 " is truncated (read as %s)",
