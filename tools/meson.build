@@ -40,3 +40,5 @@ vmaf_cli = executable('vmaf',
   dependencies: job_dep,
   install: true,
 )
+
+subdir('test')
