@@ -41,6 +41,12 @@ def current_options(folder: Path) -> dict[str, str]:
     return {row["name"]: spell(row["value"]) for row in rows}
 
 
+def discovered_files() -> list[str]:
+    """The files that the build picks up by name. Ninja does not notice a new one."""
+    paths = [*ROOT.glob("core/**/meson.build"), *ROOT.glob("core/test/**/test_*.c")]
+    return sorted(str(path.relative_to(ROOT)) for path in paths)
+
+
 def configure(
     folder: Path,
     options: Mapping[str, str],
@@ -52,9 +58,10 @@ def configure(
     `found` names what Meson looks for only while it configures, such as models and optional
     libraries: a change in it configures again. `env` counts only for a new folder.
     """
+    state = json.dumps([*found, *discovered_files()])
     with locked(folder.name):
         source, stamp = source_of(folder), folder / STAMP
-        unchanged = source and stamp.exists() and stamp.read_text() == json.dumps(list(found))
+        unchanged = source and stamp.exists() and stamp.read_text() == state
         if unchanged and options.items() <= current_options(folder).items():
             return
         say(f"configuring {folder.name}/")
@@ -63,7 +70,7 @@ def configure(
         flags = [f"-D{name}={value}" for name, value in options.items()]
         mode = ["--reconfigure"] if source else []
         quietly(["meson", "setup", *mode, *flags, folder, source or ROOT], env=env)
-        stamp.write_text(json.dumps(list(found)))
+        stamp.write_text(state)
 
 
 def compile_targets(folder: Path, targets: Sequence[str]) -> None:

@@ -26,6 +26,13 @@ class Run(ToyCase):
         store_models(self.user_models)
         self.assertIn("embedded 1", self.dev("run", "x").stdout)
 
+    def test_a_folder_that_the_build_finds_by_name_is_noticed(self):
+        with (self.root / "meson.build").open("a") as file:
+            file.write("if import('fs').exists('core/new')\n  subdir('core/new')\nendif\n")
+        self.dev("run", "x")
+        write(self.root / "core/new/meson.build", "error('new folder seen')")
+        self.assertIn("new folder seen", self.dev("run", "x").stderr)
+
     def test_a_build_made_by_hand_keeps_its_options(self):
         store_models(self.home / "mine")
         setup = ["meson", "setup", "build", "-Doptimization=s", f"-Dmodel_dir={self.home}/mine"]
