@@ -394,6 +394,70 @@ static void a_shared_pass_scores_as_separate_ones_do(void **state)
     vmaf_pass_close(&pass);
 }
 
+enum {
+    ROW_LENGTH = 1 << 16,
+    ROW_PITCH = (ROW_LENGTH + ADM_PADDING) * sizeof(int32_t)
+};
+
+static AdmRows new_rows(int count)
+{
+    const AdmRows rows = {calloc(count, ROW_PITCH), ROW_PITCH};
+    assert_non_null(rows.data);
+    return rows;
+}
+
+/* Pictures reach few divisors, and hardly ever an angle within a thousandth of the limit. This row
+ * has every divisor in D, and such angles in H and V. */
+static void fill_hard_row(AdmRows ref, AdmRows dist, int exponent)
+{
+    for (int i = 0; i < ROW_LENGTH; i++) {
+        const double length = ldexp(10000 + i % 9973, exponent), angle = i;
+        const double turned = angle + M_PI / 180 * (1 + (i % 2001 - 1000) * 1e-6);
+        const int32_t d = (i - ROW_LENGTH / 2) * (1 << exponent) + i % (1 << exponent);
+        const double o[] = {length * cos(angle), length * sin(angle), d};
+        const double t[] = {length * cos(turned), length * sin(turned), d * (0.9 + 0.2 * sin(i))};
+        for (int b = 0; b < ADM_BANDS; b++) {
+            ((int32_t *)adm_row(ref, b))[i] = (int32_t)o[b];
+            ((int32_t *)adm_row(dist, b))[i] = (int32_t)t[b];
+        }
+    }
+}
+
+static void expect_exact_split(VmafIsa isa, AdmRows ref, AdmRows dist)
+{
+    const AdmScale scale = {.index = 1, .x.detail = {0, ROW_LENGTH}};
+    const AdmRows divisors = new_rows(ADM_DIVISOR_ROWS), restored = new_rows(ADM_RESTORED_ROWS);
+    const AdmDsp *dsp = VMAF_DSP_SELECT(vmaf_adm_dsp, isa);
+    dsp->invert(&scale, ref, divisors);
+    dsp->restore(&scale, ref, divisors, dist, restored);
+    for (int i = 0; i < ROW_LENGTH; i++) {
+        int32_t o[ADM_BANDS], t[ADM_BANDS];
+        for (int b = 0; b < ADM_BANDS; b++) {
+            o[b] = ((int32_t *)adm_row(ref, b))[i];
+            t[b] = ((int32_t *)adm_row(dist, b))[i];
+            assert_int_equal(((int32_t *)adm_row(restored, b))[i],
+                             adm_restore(o[b], adm_divisor(o[b]), t[b]));
+        }
+        assert_int_equal(((int32_t *)adm_row(restored, ADM_ALIGNED_ROW))[i] >= 0,
+                         adm_aligned(o[ADM_H], o[ADM_V], t[ADM_H], t[ADM_V]));
+    }
+    free(divisors.data);
+    free(restored.data);
+}
+
+static void shortcuts_hold_for_every_divisor_and_close_angles(void **state)
+{
+    (void)state;
+    const AdmRows ref = new_rows(ADM_BANDS), dist = new_rows(ADM_BANDS);
+    for (int exponent = 0; exponent <= 15; exponent += 3) {
+        fill_hard_row(ref, dist, exponent);
+        for (VmafIsa isa = VMAF_ISA_C; isa <= vmaf_cpu_isa(0); isa++)
+            expect_exact_split(isa, ref, dist);
+    }
+    free(ref.data);
+    free(dist.data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -406,6 +470,7 @@ int main(void)
         cmocka_unit_test(unusable_sizes_and_options_are_refused),
         cmocka_unit_test(streaming_gives_the_sums_of_whole_planes),
         cmocka_unit_test(a_shared_pass_scores_as_separate_ones_do),
+        cmocka_unit_test(shortcuts_hold_for_every_divisor_and_close_angles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

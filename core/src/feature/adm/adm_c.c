@@ -67,9 +67,9 @@ static void restore(const AdmScale *scale, AdmRows ref, AdmRows divisors, AdmRow
                     AdmRows restored)
 {
     for (int i = 0; i < adm_length(scale->x.detail); i++) {
-        samples(restored, ADM_ALIGNED_ROW)[i] =
-            adm_aligned(samples(ref, ADM_H)[i], samples(ref, ADM_V)[i], samples(dist, ADM_H)[i],
-                        samples(dist, ADM_V)[i]);
+        const bool aligned = adm_aligned(samples(ref, ADM_H)[i], samples(ref, ADM_V)[i],
+                                         samples(dist, ADM_H)[i], samples(dist, ADM_V)[i]);
+        samples(restored, ADM_ALIGNED_ROW)[i] = aligned ? 0 : -1;
         for (int b = 0; b < ADM_BANDS; b++) {
             const AdmDivisor divisor = {samples(divisors, b)[i],
                                         samples(divisors, ADM_BANDS + b)[i]};
@@ -99,7 +99,7 @@ static void weigh(const AdmScale *scale, double gain_limit, AdmRows dist, AdmRow
         int32_t kept[ADM_BANDS], added[ADM_BANDS];
         for (int b = 0; b < ADM_BANDS; b++) {
             const int32_t t = samples(dist, b)[i], r = samples(restored, b)[i];
-            kept[b] = samples(restored, ADM_ALIGNED_ROW)[i] ? adm_enhance(r, t, gain_limit) : r;
+            kept[b] = samples(restored, ADM_ALIGNED_ROW)[i] < 0 ? r : adm_enhance(r, t, gain_limit);
             added[b] = (int32_t)((int64_t)t - kept[b]);
         }
         store_part(scale, &parts[ADM_RESTORED], i, kept);

@@ -58,7 +58,8 @@ typedef struct AdmDsp {
     /* Prepares the division by the reference. */
     void (*invert)(const AdmScale *scale, AdmRows ref, AdmRows divisors);
 
-    /* Finds adm_restore() and adm_aligned(), which no gain limit affects. */
+    /* Finds adm_restore() and adm_aligned(), which no gain limit affects. The aligned row is
+     * negative where the test fails. */
     void (*restore)(const AdmScale *scale, AdmRows ref, AdmRows divisors, AdmRows dist,
                     AdmRows restored);
 

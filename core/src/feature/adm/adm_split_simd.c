@@ -1,5 +1,4 @@
-/* The restored part of each coefficient, and the test of alignment. The row of the latter is
- * negative where a position is not aligned. */
+/* The restored part of each coefficient, and the test of alignment. */
 
 #include "feature/adm/adm_simd.h"
 
