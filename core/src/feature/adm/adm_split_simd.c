@@ -20,8 +20,7 @@ VMAF_INLINE vint angle_margin(vfloat dot, vfloat cross, float tangent)
     return vbits(vfma_f32(dot, vset_f32(tangent), vas_f32(vor(vbits(cross), vset_i32(INT32_MIN)))));
 }
 
-/* adm_divisor(), as the shift that brings |o| to at most 31 bits with 16 to spare below its rounded
- * 15, and twice the reciprocal of those. */
+/* adm_divisor() of |o|, as 16 less the exponent, and twice the reciprocal. */
 typedef struct Divisor {
     vint shift, reciprocal;
 } Divisor;
@@ -80,10 +79,10 @@ VMAF_INLINE int32_t sample_at(AdmRows rows, int row, int i, bool fine)
 
 /* Decides those positions of the vector at i whose lanes in `doubt` are negative. */
 static __attribute__((cold, noinline)) void
-settle_angles(AdmRows ref, AdmRows dist, AdmRows restored, int i, bool fine, const void *doubt)
+settle_angles(AdmRows ref, AdmRows dist, AdmRows restored, int i, bool fine, AdmRows doubt)
 {
     for (int lane = 0; lane < (fine ? LANES_16 : LANES_32); lane++, i++) {
-        if ((fine ? ((const int16_t *)doubt)[lane] : ((const int32_t *)doubt)[lane]) >= 0)
+        if (sample_at(doubt, 0, lane, fine) >= 0)
             continue;
         const bool aligned =
             adm_aligned(sample_at(ref, ADM_H, i, fine), sample_at(ref, ADM_V, i, fine),
@@ -92,6 +91,26 @@ settle_angles(AdmRows ref, AdmRows dist, AdmRows restored, int i, bool fine, con
             *fine_at(restored, ADM_ALIGNED_ROW, i) = aligned ? 0 : -1;
         else
             *coarse_at(restored, ADM_ALIGNED_ROW, i) = aligned ? 0 : -1;
+    }
+}
+
+/* Stores the outcome from the margins under both bounds. Where their signs differ it is in doubt.
+ */
+VMAF_INLINE void store_alignment(AdmRows ref, AdmRows dist, AdmRows restored, int i, bool fine,
+                                 vint below, vint above)
+{
+    const vint differ = vxor(below, above);
+    if (fine)
+        vstore(fine_at(restored, ADM_ALIGNED_ROW, i), below);
+    else
+        vstore(coarse_at(restored, ADM_ALIGNED_ROW, i), below);
+    if (fine ? vany_16(vgt_i16(vzero(), differ)) : vany_32(vgt_i32(vzero(), differ))) {
+        union {
+            int16_t fine[LANES_16];
+            int32_t coarse[LANES_32];
+        } doubt;
+        vstore(&doubt, differ);
+        settle_angles(ref, dist, restored, i, fine, (AdmRows){(uint8_t *)&doubt});
     }
 }
 
@@ -110,12 +129,7 @@ VMAF_INLINE void align_fine(AdmRows ref, AdmRows dist, AdmRows restored, int i)
                                         angle_margin(dot_hi, cross_hi, TANGENT_BELOW));
     const vint above = vpack_i32_to_i16(angle_margin(dot_lo, cross_lo, TANGENT_ABOVE),
                                         angle_margin(dot_hi, cross_hi, TANGENT_ABOVE));
-    vstore(fine_at(restored, ADM_ALIGNED_ROW, i), below);
-    if (vany_16(vgt_i16(vzero(), vxor(below, above)))) {
-        int16_t doubt[LANES_16];
-        vstore(doubt, vxor(below, above));
-        settle_angles(ref, dist, restored, i, true, doubt);
-    }
+    store_alignment(ref, dist, restored, i, true, below, above);
 }
 
 VMAF_INLINE void align_coarse(AdmRows ref, AdmRows dist, AdmRows restored, int i)
@@ -127,14 +141,8 @@ VMAF_INLINE void align_coarse(AdmRows ref, AdmRows dist, AdmRows restored, int i
     /* Adding zero turns -0, which would read as negative, into 0. */
     const vfloat dot = vfma_f32(o_h, t_h, vfma_f32(o_v, t_v, vset_f32(0)));
     const vfloat cross = vfnma_f32(o_v, t_h, o_h * t_v);
-    const vint below = angle_margin(dot, cross, TANGENT_BELOW);
-    const vint above = angle_margin(dot, cross, TANGENT_ABOVE);
-    vstore(coarse_at(restored, ADM_ALIGNED_ROW, i), below);
-    if (vany_32(vgt_i32(vzero(), vxor(below, above)))) {
-        int32_t doubt[LANES_32];
-        vstore(doubt, vxor(below, above));
-        settle_angles(ref, dist, restored, i, false, doubt);
-    }
+    store_alignment(ref, dist, restored, i, false, angle_margin(dot, cross, TANGENT_BELOW),
+                    angle_margin(dot, cross, TANGENT_ABOVE));
 }
 
 /* Redoes a row of scale 0 that has a coefficient too large for the median. */

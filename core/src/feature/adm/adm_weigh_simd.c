@@ -10,6 +10,18 @@ typedef struct Gain {
     vdouble exact;
 } Gain;
 
+VMAF_INLINE vint set_lanes(int32_t value, bool fine)
+{
+    return fine ? vset_i16((int16_t)value) : vset_i32(value);
+}
+
+VMAF_INLINE Gain make_gain(double limit, bool fine)
+{
+    const int32_t reach = (int32_t)((fine ? INT16_MAX : INT32_MAX) / limit);
+    return (Gain){set_lanes(reach, fine), set_lanes(-reach, fine), set_lanes((int32_t)limit, fine),
+                  vset_f64(limit)};
+}
+
 VMAF_INLINE vint times_fraction(vint v, const Gain *gain)
 {
     return vtrunc_f64(vi32_lo_to_f64(v) * gain->exact, vi32_hi_to_f64(v) * gain->exact);
@@ -111,9 +123,7 @@ VMAF_INLINE void store_fine_part(const AdmPartRow *row, int i, const vint part[A
 VMAF_INLINE void weigh_fine(const AdmScale *scale, double limit, bool whole, AdmRows dist,
                             AdmRows restored, const AdmPartRow parts[ADM_PARTS])
 {
-    const int16_t reach = (int16_t)(INT16_MAX / limit);
-    const Gain gain = {vset_i16(reach), vset_i16((int16_t)-reach), vset_i16((int16_t)limit),
-                       vset_f64(limit)};
+    const Gain gain = make_gain(limit, true);
     const FineWeight straight = fine_weight(scale->bands[ADM_H].fixed_weight, ADM_H);
     const FineWeight weights[ADM_BANDS] = {straight, straight,
                                            fine_weight(scale->bands[ADM_D].fixed_weight, ADM_D)};
@@ -166,9 +176,7 @@ VMAF_INLINE void store_coarse_part(const AdmPartRow *row, int i, const vint part
 VMAF_INLINE void weigh_coarse(const AdmScale *scale, double limit, bool whole, AdmRows dist,
                               AdmRows restored, const AdmPartRow parts[ADM_PARTS])
 {
-    const int32_t reach = (int32_t)(INT32_MAX / limit);
-    const Gain gain = {vset_i32(reach), vset_i32(-reach), vset_i32((int32_t)limit),
-                       vset_f64(limit)};
+    const Gain gain = make_gain(limit, false);
     const CoarseWeight straight = coarse_weight(scale->bands[ADM_H].fixed_weight);
     const CoarseWeight weights[ADM_BANDS] = {straight, straight,
                                              coarse_weight(scale->bands[ADM_D].fixed_weight)};
