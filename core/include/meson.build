@@ -2,6 +2,7 @@ public_include = include_directories('.', 'libvmaf')
 
 install_headers(
   'libvmaf/api.h',
+  'libvmaf/backend.h',
   'libvmaf/catalog.h',
   'libvmaf/feature.h',
   'libvmaf/frames.h',
@@ -13,3 +14,7 @@ install_headers(
   'libvmaf/version.h',
   subdir: 'libvmaf',
 )
+
+if get_option('enable_cuda')
+  install_headers('libvmaf/cuda_frames.h', 'libvmaf/libvmaf_cuda.h', subdir: 'libvmaf')
+endif

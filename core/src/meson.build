@@ -18,11 +18,27 @@ library_args = ['-DVMAF_BUILDING_LIBRARY', '-DVMAF_VERSION="@0@"'.format(meson.p
 library_sources = []
 
 # A folder includes only those listed before it.
-foreach folder : ['base', 'picture', 'score', 'feature', 'model', 'report', 'engine']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+foreach folder : ['base', 'picture', 'score', 'cuda', 'feature', 'model', 'report', 'engine']
+  subdir(folder)
 endforeach
+
+cuda_reports = []
+if get_option('enable_cuda')
+  library_sources += cuda_sources
+  library_deps += cc.find_library('dl', required: false)
+  private_include += cuda_include
+  foreach source : cuda_kernel_sources
+    module = custom_target(
+      input: source,
+      output: ['@BASENAME@.fatbin.c', '@BASENAME@.ptxas.txt'],
+      depfile: '@BASENAME@.fatbin.c.d',
+      command: [nvcc_script, 'compile', '@INPUT@', '@OUTPUT@', nvcc.full_path(), nvcc_args,
+                '-I', meson.current_source_dir(), '-I', meson.current_source_dir() / '../include'],
+    )
+    library_sources += module[0]
+    cuda_reports += module[1]
+  endforeach
+endif
 
 simd_levels = {}
 if host_machine.cpu_family() == 'x86_64'

@@ -9,12 +9,16 @@ endif
 
 subdir('support')
 
+cuda_sim_lib = disabler()
+if get_option('enable_cuda')
+  subdir('cuda_sim')
+  subdir('cuda')
+endif
+
 # Each folder adds {name: sources} for its cmocka programs.
 unit_tests = {}
 foreach folder : ['base', 'engine', 'model', 'report', 'checker']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 foreach name : extractors
   if fs.exists('feature/test_@0@.c'.format(name))
@@ -23,8 +27,8 @@ foreach name : extractors
 endforeach
 
 foreach name, sources : unit_tests
-  test(name, executable('test_' + name, sources, dependencies: test_dep),
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
+  test(name, run_cmocka,
+    args: executable('test_' + name, sources, dependencies: test_dep),
     protocol: 'tap',
     suite: 'unit',
     timeout: 300,

@@ -23,6 +23,11 @@
 /* A cache line, and the widest vector. */
 #define VMAF_ALIGNMENT 64
 
+VMAF_INLINE unsigned vmaf_divide_up(size_t value, size_t divisor)
+{
+    return (unsigned)((value + divisor - 1) / divisor);
+}
+
 VMAF_INLINE size_t vmaf_round_up(size_t value, size_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;

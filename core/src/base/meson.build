@@ -1,1 +1,1 @@
-library_sources += files('c_locale.c', 'cpu.c', 'dictionary.c', 'log.c', 'option.c')
+library_sources += files('c_locale.c', 'cpu.c', 'dictionary.c', 'log.c', 'option.c', 'thread.c')

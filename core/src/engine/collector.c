@@ -17,9 +17,14 @@ typedef struct Channel {
     uint64_t n_totalled, n_derived;
 } Channel;
 
+typedef struct Label {
+    unsigned index;
+    VmafFrameRole role;
+} Label;
+
 struct VmafCollector {
     VmafScoreTable *table;
-    VmafMeasuredFrame recent[RECENT];
+    Label recent[RECENT];
     uint64_t n_frames;
     unsigned n_channels;
     Channel channels[];
@@ -98,8 +103,7 @@ void vmaf_collector_destroy(VmafCollector *collector)
 }
 
 /* Stores either the derived outputs or the others. */
-static int store(const Channel *channel, const VmafMeasuredFrame *frame, const double *values,
-                 bool derived)
+static int store(const Channel *channel, const Label *frame, const double *values, bool derived)
 {
     const VmafOutput *outputs = outputs_of(channel);
     int err = 0;
@@ -131,7 +135,7 @@ static int derive_ready_frames(const VmafCollector *collector, Channel *channel,
     return err;
 }
 
-static int collect(const VmafCollector *collector, Channel *channel, const VmafMeasuredFrame *frame)
+static int collect(const VmafCollector *collector, Channel *channel, const VmafFrameInFlight *frame)
 {
     const VmafPass *pass = &channel->source->pass;
     if (!vmaf_pass_runs(pass, frame->role))
@@ -144,13 +148,13 @@ static int collect(const VmafCollector *collector, Channel *channel, const VmafM
             channel->totals[i] += values[i];
         channel->n_totalled++;
     }
-    const int err = store(channel, frame, values, false);
+    const int err = store(channel, &(Label){frame->index, frame->role}, values, false);
     return err ? err : derive_ready_frames(collector, channel, false);
 }
 
-int vmaf_collector_add(VmafCollector *collector, const VmafMeasuredFrame *frame)
+int vmaf_collector_add(VmafCollector *collector, const VmafFrameInFlight *frame)
 {
-    collector->recent[collector->n_frames++ % RECENT] = *frame;
+    collector->recent[collector->n_frames++ % RECENT] = (Label){frame->index, frame->role};
     int err = 0;
     for (unsigned i = 0; i < collector->n_channels && !err; i++)
         err = collect(collector, &collector->channels[i], frame);

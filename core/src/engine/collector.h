@@ -4,7 +4,7 @@
 #ifndef VMAF_ENGINE_COLLECTOR_H
 #define VMAF_ENGINE_COLLECTOR_H
 
-#include "engine/dispatcher.h"
+#include "engine/frame.h"
 #include "score/table.h"
 
 typedef struct VmafCollector VmafCollector;
@@ -16,7 +16,7 @@ int vmaf_collector_create(VmafCollector **collector, const VmafPlan *plan, VmafS
 void vmaf_collector_destroy(VmafCollector *collector);
 
 /* Stores the frame's values, and those of earlier frames that were waiting for it. */
-int vmaf_collector_add(VmafCollector *collector, const VmafMeasuredFrame *frame);
+int vmaf_collector_add(VmafCollector *collector, const VmafFrameInFlight *frame);
 
 /* Ends the clip: stores the last derived values and the aggregates. */
 int vmaf_collector_finish(VmafCollector *collector);

@@ -41,6 +41,8 @@ int vmaf_close(VmafContext *vmaf)
     vmaf_dispatcher_destroy(vmaf->dispatcher);
     vmaf_collector_destroy(vmaf->collector);
     vmaf_picture_pool_close(vmaf->pool);
+    if (vmaf->accelerator)
+        vmaf->accelerator->ops->close(vmaf->accelerator);
     vmaf_plan_close(&vmaf->plan);
     vmaf_plan_truncate(&vmaf->plan, 0);
     vmaf_table_clear(&vmaf->table);

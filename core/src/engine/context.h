@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "engine/collector.h"
+#include "engine/dispatcher.h"
 #include "picture/picture_pool.h"
 
 struct VmafContext {
@@ -17,7 +18,9 @@ struct VmafContext {
     int precision;
 
     VmafPlan plan;
-    VmafPicturePool *pool;
+    VmafAccelerator *accelerator; /* NULL without a GPU */
+    bool has_pool;
+    VmafPicturePool *pool;      /* NULL when the accelerator has it */
     VmafDispatcher *dispatcher; /* NULL until the format is fixed */
     VmafCollector *collector;
 
@@ -42,6 +45,18 @@ int vmaf_leave(VmafContext *vmaf, int err);
 
 /* Logs a warning, unless the context has given the same one before. */
 void vmaf_warn_once(VmafContext *vmaf, const char *format, ...) VMAF_PRINTF(2, 3);
+
+/* Refuses a context that has a GPU already, or has begun. */
+int vmaf_check_backend_can_change(const VmafContext *vmaf);
+
+/* Chooses the CPU or the GPU for each request of the plan. */
+int vmaf_place_requests(VmafContext *vmaf);
+
+/* Starts the extractors and workers for a format, or checks it against the one they have. */
+int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format);
+
+/* Enlarges the pool, if any, by the pictures that an open plan keeps as history. */
+void vmaf_pool_allow_for_history(const VmafContext *vmaf);
 
 /* Moves the oldest frame in flight into the score table. Returns 1 if it did, 0 if there is none
  * (or, without `wait`, if it is not finished), and otherwise the context's failure. */

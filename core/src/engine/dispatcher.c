@@ -1,29 +1,19 @@
 #include "engine/dispatcher.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <string.h>
-
 #include "base/log.h"
-#include "picture/picture.h"
+#include "base/thread.h"
 
+/* Tasks from 0 up are the plan's passes. */
 enum {
-    WINDOW = VMAF_MAX_HISTORY + 1,
-    WORKER_STACK_SIZE = 1 << 20,
+    TASK_TRANSFER = -2,
+    TASK_ENQUEUE = -1,
+    TASK_NONE = -3, /* for a plan without passes, so that a worker still finishes each frame */
 };
 
-/* Each input's picture, then its earlier ones. */
-typedef struct Pictures {
-    VmafPicture ref[WINDOW], dist[WINDOW];
-} Pictures;
-
 typedef struct Slot {
-    VmafMeasuredFrame frame;
-    Pictures pictures;
-    unsigned next_task, unfinished;
-    bool done;
-    int err;
-    char message[VMAF_MESSAGE_SIZE];
+    VmafFrameInFlight frame;
+    unsigned n_begun, n_finished; /* tasks */
+    bool transferred, done;
 } Slot;
 
 typedef struct Worker {
@@ -34,84 +24,91 @@ typedef struct Worker {
 
 struct VmafDispatcher {
     const VmafPlan *plan;
-    Pictures earlier; /* positions from 1 are set, for the next frame */
-    Worker *workers;  /* with no threads, one that stands for the caller */
-    unsigned n_workers, n_started;
+    VmafAccelerator *accelerator;
+    int *tasks; /* those of every frame, in the order they are begun */
+    unsigned n_tasks;
+    VmafInput history[VMAF_INPUTS];
+    Worker *workers; /* with no threads, one that stands for the caller */
+    unsigned n_workers, n_threads;
 
-    /* A ring. Frames are counted from the first: taken <= started <= submitted. */
+    /* A ring. Each count is of the frames, from the first, that have all got so far. */
     Slot *slots;
     unsigned n_slots;
-    uint64_t taken, started, submitted;
+    uint64_t submitted, begun, transferred, taken;
 
     pthread_mutex_t lock;
-    pthread_cond_t has_task, has_result;
+    pthread_cond_t has_task, has_transfer, has_result;
     bool stopping;
+
+    /* The earliest frame that failed. Later ones are not worked on. */
+    uint64_t failed_position;
+    int err;
+    char message[VMAF_MESSAGE_SIZE];
 };
 
-static Slot *slot_of(const VmafDispatcher *d, uint64_t count)
+static Slot *slot_of(const VmafDispatcher *d, uint64_t position)
 {
-    return &d->slots[count % d->n_slots];
+    return &d->slots[position % d->n_slots];
 }
 
-static void drop_pictures(Pictures *pictures)
+static int run_task(const VmafDispatcher *d, const VmafFrameInFlight *frame, int task,
+                    void *scratch)
 {
-    for (unsigned k = 0; k < WINDOW; k++) {
-        vmaf_picture_drop(&pictures->ref[k]);
-        vmaf_picture_drop(&pictures->dist[k]);
-    }
-}
-
-static VmafWindow window_of(const VmafPicture *pictures, unsigned history)
-{
-    VmafWindow window = {{NULL}};
-    for (unsigned k = 0; k <= history && pictures[k].ref; k++)
-        window.at[k] = &pictures[k];
-    return window;
-}
-
-/* Every frame has a task per pass, and at least one, so that a worker always finishes it. */
-static unsigned tasks_per_frame(const VmafDispatcher *d)
-{
-    return VMAF_MAX(d->plan->n_passes, 1);
-}
-
-static int run_task(const VmafDispatcher *d, const Slot *slot, unsigned task, void *scratch)
-{
-    const VmafPlannedPass *planned = &d->plan->passes[task];
-    if (task >= d->plan->n_passes || !vmaf_pass_runs(&planned->pass, slot->frame.role))
+    if (task == TASK_TRANSFER)
+        return d->accelerator->ops->transfer(d->accelerator, frame);
+    if (task == TASK_ENQUEUE)
+        return d->accelerator->ops->enqueue(d->accelerator, frame);
+    if (task == TASK_NONE || !vmaf_pass_runs(&d->plan->passes[task].pass, frame->role))
         return 0;
-    const VmafNeeds *needs = &planned->pass.needs;
-    const VmafWindow dist = window_of(slot->pictures.dist, needs->dist_history);
-    const VmafFrame frame = {slot->frame.index, window_of(slot->pictures.ref, needs->ref_history),
-                             &dist};
-    return vmaf_pass_measure(&planned->pass, &frame, scratch,
-                             slot->frame.sums + planned->sums_offset);
+    const VmafPlannedPass *planned = &d->plan->passes[task];
+    const VmafWindow dist = vmaf_frame_window(frame, VMAF_DIST, planned);
+    const VmafFrame pictures = {frame->index, vmaf_frame_window(frame, VMAF_REF, planned), &dist};
+    return vmaf_pass_measure(&planned->pass, &pictures, scratch,
+                             frame->sums + planned->sums_offset);
+}
+
+static void finish_task(VmafDispatcher *d, Slot *slot, int task, int err)
+{
+    if (err && slot->frame.position < d->failed_position) {
+        d->failed_position = slot->frame.position;
+        d->err = err;
+        snprintf(d->message, sizeof(d->message), "%s", vmaf_last_error());
+    }
+    if (task == TASK_TRANSFER) {
+        slot->transferred = true;
+        while (d->transferred < d->submitted && slot_of(d, d->transferred)->transferred)
+            d->transferred++;
+        pthread_cond_broadcast(&d->has_transfer);
+    }
+    if (++slot->n_finished < d->n_tasks)
+        return;
+    /* Dropping a picture may call its owner's code. */
+    pthread_mutex_unlock(&d->lock);
+    vmaf_inputs_drop(slot->frame.inputs);
+    pthread_mutex_lock(&d->lock);
+    slot->done = true;
+    pthread_cond_signal(&d->has_result);
 }
 
 /* Runs the oldest task that is waiting. The lock is held on entry and exit, but not for the work.
  */
 static void run_next_task(VmafDispatcher *d, void *scratch)
 {
-    Slot *slot = slot_of(d, d->started);
-    const unsigned task = slot->next_task++;
-    d->started += slot->next_task == tasks_per_frame(d);
+    Slot *slot = slot_of(d, d->begun);
+    const int task = d->tasks[slot->n_begun++];
+    d->begun += slot->n_begun == d->n_tasks;
 
-    pthread_mutex_unlock(&d->lock);
-    const int err = run_task(d, slot, task, scratch);
-    pthread_mutex_lock(&d->lock);
+    /* Tasks begin in order, so other workers are already at the transfers that this waits for. */
+    while (d->accelerator && task != TASK_TRANSFER && d->transferred <= slot->frame.position)
+        pthread_cond_wait(&d->has_transfer, &d->lock);
 
-    if (err && !slot->err) {
-        slot->err = err;
-        snprintf(slot->message, sizeof(slot->message), "%s", vmaf_last_error());
+    int err = 0;
+    if (slot->frame.position < d->failed_position) {
+        pthread_mutex_unlock(&d->lock);
+        err = run_task(d, &slot->frame, task, scratch);
+        pthread_mutex_lock(&d->lock);
     }
-    if (--slot->unfinished)
-        return;
-    /* Dropping a picture may call its owner's code. */
-    pthread_mutex_unlock(&d->lock);
-    drop_pictures(&slot->pictures);
-    pthread_mutex_lock(&d->lock);
-    slot->done = true;
-    pthread_cond_signal(&d->has_result);
+    finish_task(d, slot, task, err);
 }
 
 static void *work(void *argument)
@@ -120,45 +117,35 @@ static void *work(void *argument)
     VmafDispatcher *d = worker->dispatcher;
     pthread_mutex_lock(&d->lock);
     while (!d->stopping) {
-        if (d->started == d->submitted) {
+        if (d->begun < d->submitted)
+            run_next_task(d, worker->scratch);
+        else
             pthread_cond_wait(&d->has_task, &d->lock);
-            continue;
-        }
-        run_next_task(d, worker->scratch);
     }
     pthread_mutex_unlock(&d->lock);
     return NULL;
 }
 
-/* Workers block the signals that are sent to a process, which are the host program's business. */
-static int start_workers(VmafDispatcher *d, unsigned n_threads)
+/* Returns how many of the tasks are passes on the CPU. */
+static unsigned list_tasks(VmafDispatcher *d)
 {
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF};
-    for (unsigned i = 0; i < VMAF_COUNT(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_SIZE);
-    int err = 0;
-    while (d->n_started < n_threads && !err) {
-        Worker *worker = &d->workers[d->n_started];
-        err = pthread_create(&worker->thread, &attributes, work, worker);
-        d->n_started += !err;
+    if (d->accelerator) {
+        d->tasks[d->n_tasks++] = TASK_TRANSFER;
+        d->tasks[d->n_tasks++] = TASK_ENQUEUE;
     }
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return err ? vmaf_fail(-err, "cannot start thread %u of %u: %s", d->n_started + 1, n_threads,
-                           strerror(err))
-               : 0;
+    const unsigned n_before = d->n_tasks;
+    for (unsigned i = 0; i < d->plan->n_passes; i++) {
+        if (d->plan->passes[i].place == VMAF_ON_HOST)
+            d->tasks[d->n_tasks++] = (int)i;
+    }
+    const unsigned n_on_host = d->n_tasks - n_before;
+    if (!d->n_tasks)
+        d->tasks[d->n_tasks++] = TASK_NONE;
+    return n_on_host;
 }
 
-static int allocate(VmafDispatcher *d, unsigned n_threads)
+static int allocate(VmafDispatcher *d, unsigned n_workers, unsigned n_slots)
 {
-    const unsigned n_workers = VMAF_MAX(n_threads, 1), n_slots = n_threads + 1;
     if (!(d->workers = calloc(n_workers, sizeof(Worker))) ||
         !(d->slots = calloc(n_slots, sizeof(Slot))))
         return vmaf_fail_memory();
@@ -174,20 +161,40 @@ static int allocate(VmafDispatcher *d, unsigned n_threads)
     return 0;
 }
 
-int vmaf_dispatcher_create(VmafDispatcher **dispatcher, const VmafPlan *plan, unsigned n_threads)
+static int start(VmafDispatcher *d, unsigned n_threads)
+{
+    if (!(d->tasks = calloc(d->plan->n_passes + 2, sizeof(int))))
+        return vmaf_fail_memory();
+    if (!list_tasks(d) && d->accelerator)
+        n_threads = VMAF_MIN(n_threads, VMAF_ACCELERATOR_THREADS);
+    const unsigned n_slots = VMAF_MAX(n_threads + 1, d->accelerator ? VMAF_ACCELERATOR_SLOTS : 0U);
+    int err = allocate(d, VMAF_MAX(n_threads, 1), n_slots);
+    if (!err && d->accelerator)
+        err = d->accelerator->ops->start(d->accelerator, d->plan, n_slots);
+    while (!err && d->n_threads < n_threads) {
+        Worker *worker = &d->workers[d->n_threads];
+        err = vmaf_thread_start(&worker->thread, work, worker);
+        d->n_threads += !err;
+    }
+    return err;
+}
+
+int vmaf_dispatcher_create(VmafDispatcher **dispatcher, const VmafPlan *plan,
+                           VmafAccelerator *accelerator, unsigned n_threads)
 {
     VmafDispatcher *d = malloc(sizeof(*d));
     if (!d)
         return vmaf_fail_memory();
     *d = (VmafDispatcher){
         .plan = plan,
+        .accelerator = accelerator,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .has_task = PTHREAD_COND_INITIALIZER,
+        .has_transfer = PTHREAD_COND_INITIALIZER,
         .has_result = PTHREAD_COND_INITIALIZER,
+        .failed_position = UINT64_MAX,
     };
-    int err = allocate(d, n_threads);
-    if (!err && n_threads)
-        err = start_workers(d, n_threads);
+    const int err = start(d, n_threads);
     if (err)
         vmaf_dispatcher_destroy(d);
     else
@@ -204,22 +211,31 @@ void vmaf_dispatcher_destroy(VmafDispatcher *dispatcher)
     d->stopping = true;
     pthread_cond_broadcast(&d->has_task);
     pthread_mutex_unlock(&d->lock);
-    for (unsigned i = 0; i < d->n_started; i++)
+    for (unsigned i = 0; i < d->n_threads; i++)
         pthread_join(d->workers[i].thread, NULL);
+    if (d->accelerator)
+        d->accelerator->ops->stop(d->accelerator);
 
     for (unsigned i = 0; i < d->n_workers; i++)
         free(d->workers[i].scratch);
     for (unsigned i = 0; i < d->n_slots; i++) {
-        drop_pictures(&d->slots[i].pictures);
+        vmaf_inputs_drop(d->slots[i].frame.inputs);
         free(d->slots[i].frame.sums);
     }
-    drop_pictures(&d->earlier);
+    vmaf_inputs_drop(d->history);
     pthread_cond_destroy(&d->has_result);
+    pthread_cond_destroy(&d->has_transfer);
     pthread_cond_destroy(&d->has_task);
     pthread_mutex_destroy(&d->lock);
     free(d->slots);
     free(d->workers);
+    free(d->tasks);
     free(d);
+}
+
+unsigned vmaf_dispatcher_depth(const VmafDispatcher *dispatcher)
+{
+    return dispatcher->n_slots;
 }
 
 bool vmaf_dispatcher_full(const VmafDispatcher *dispatcher)
@@ -227,43 +243,33 @@ bool vmaf_dispatcher_full(const VmafDispatcher *dispatcher)
     return dispatcher->submitted - dispatcher->taken == dispatcher->n_slots;
 }
 
-/* Gives `window` the picture and its predecessors, and moves those on by one frame. */
-static void advance(VmafPicture *window, VmafPicture *earlier, const VmafPicture *pic,
-                    unsigned history)
-{
-    vmaf_picture_share(&window[0], pic);
-    for (unsigned k = 1; k <= history; k++) {
-        window[k] = earlier[k];
-        vmaf_picture_share(&earlier[k], &window[k - 1]);
-    }
-}
-
-void vmaf_dispatcher_submit(VmafDispatcher *dispatcher, const VmafPicture *ref,
-                            const VmafPicture *dist, unsigned index, VmafFrameRole role)
+int vmaf_dispatcher_submit(VmafDispatcher *dispatcher, const VmafPicture *ref,
+                           const VmafPicture *dist, unsigned index, VmafFrameRole role)
 {
     VmafDispatcher *d = dispatcher;
     Slot *slot = slot_of(d, d->submitted);
-    slot->frame.index = index;
-    slot->frame.role = role;
-    slot->next_task = 0;
-    slot->unfinished = tasks_per_frame(d);
-    slot->done = false;
-    slot->err = 0;
-    advance(slot->pictures.ref, d->earlier.ref, ref, d->plan->needs.ref_history);
-    advance(slot->pictures.dist, d->earlier.dist, dist, d->plan->needs.dist_history);
+    *slot = (Slot){{d->submitted, index, role, .sums = slot->frame.sums}};
+    vmaf_frame_begin(&slot->frame, d->plan, ref, dist);
+    const int err = d->accelerator ? d->accelerator->ops->admit(d->accelerator, &slot->frame) : 0;
+    if (err) {
+        vmaf_inputs_drop(slot->frame.inputs);
+        return err;
+    }
+    vmaf_frame_add_history(&slot->frame, d->plan, d->history);
 
     pthread_mutex_lock(&d->lock);
     d->submitted++;
-    for (unsigned task = 0; task < tasks_per_frame(d); task++) {
-        if (d->n_started)
+    for (unsigned i = 0; i < d->n_tasks; i++) {
+        if (d->n_threads)
             pthread_cond_signal(&d->has_task);
         else
             run_next_task(d, d->workers[0].scratch);
     }
     pthread_mutex_unlock(&d->lock);
+    return 0;
 }
 
-int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafMeasuredFrame **frame)
+int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafFrameInFlight **frame)
 {
     VmafDispatcher *d = dispatcher;
     *frame = NULL;
@@ -274,19 +280,20 @@ int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafMeasur
     pthread_mutex_lock(&d->lock);
     while (wait && !slot->done)
         pthread_cond_wait(&d->has_result, &d->lock);
-    const bool done = slot->done;
+    int result = slot->done && d->taken == d->failed_position ? vmaf_fail(d->err, "%s", d->message)
+                                                              : slot->done;
     pthread_mutex_unlock(&d->lock);
-    if (!done)
-        return 0;
 
+    if (result > 0 && d->accelerator)
+        result = d->accelerator->ops->drain(d->accelerator, &slot->frame, wait);
+    if (result <= 0)
+        return result;
     d->taken++;
-    if (slot->err)
-        return vmaf_fail(slot->err, "%s", slot->message);
     *frame = &slot->frame;
     return 0;
 }
 
 void vmaf_dispatcher_forget(VmafDispatcher *dispatcher)
 {
-    drop_pictures(&dispatcher->earlier);
+    vmaf_inputs_drop(dispatcher->history);
 }

@@ -1,10 +1,17 @@
 library_sources += files(
+  'backend.c',
   'collector.c',
   'context.c',
   'dispatcher.c',
+  'frame.c',
   'output.c',
   'plan.c',
+  'pool.c',
   'query.c',
   'register.c',
   'submit.c',
 )
+cuda_sources += files('cuda_accelerator.c', 'cuda_calls.c', 'cuda_pipeline.c')
+if not get_option('enable_cuda')
+  library_sources += files('no_cuda.c')
+endif

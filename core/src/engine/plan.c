@@ -4,12 +4,12 @@
 
 #include "base/log.h"
 
-const VmafRequest *vmaf_plan_find(const VmafPlan *plan, const VmafRequest *request)
+VmafPlannedRequest *vmaf_plan_find(const VmafPlan *plan, const VmafRequest *request)
 {
     for (unsigned i = 0; i < plan->n_requests; i++) {
         const VmafRequest *other = &plan->requests[i].request;
         if (other->extractor == request->extractor && !strcmp(other->suffix, request->suffix))
-            return other;
+            return &plan->requests[i];
     }
     return NULL;
 }
@@ -40,6 +40,7 @@ static unsigned choose_pass(const VmafPlan *plan, const VmafPlannedRequest *plan
 {
     for (const VmafPlannedRequest *other = plan->requests; other < planned; other++) {
         if (plan->passes[other->pass].pass.setup.n_variants < VMAF_MAX_VARIANTS &&
+            other->twin == planned->twin &&
             vmaf_requests_share_pass(&other->request, &planned->request))
             return other->pass;
     }
@@ -53,8 +54,12 @@ static void group_requests(VmafPlan *plan, VmafIsa isa)
         planned->pass = choose_pass(plan, planned);
         VmafPass *pass = &plan->passes[planned->pass].pass;
         if (planned->pass == plan->n_passes) {
-            *pass = (VmafPass){planned->request.extractor, {plan->format, isa, .n_dist = 1}};
-            plan->n_passes++;
+            const VmafExtractor *extractor = planned->request.extractor;
+            plan->passes[plan->n_passes++] = (VmafPlannedPass){
+                .pass = {extractor, {plan->format, isa, .n_dist = 1}},
+                .name = planned->twin ? planned->twin : extractor->name,
+                .place = planned->twin ? VMAF_ON_DEVICE : VMAF_ON_HOST,
+            };
         }
         planned->variant = pass->setup.n_variants++;
         pass->setup.options[planned->variant] = planned->request.options;
@@ -67,7 +72,8 @@ static void add_needs(VmafPlan *plan, VmafPlannedPass *planned)
     VmafNeeds *all = &plan->needs;
     planned->sums_offset = all->sums_size;
     all->sums_size += vmaf_round_up(own->sums_size * planned->pass.setup.n_dist, VMAF_ALIGNMENT);
-    all->scratch_size = VMAF_MAX(all->scratch_size, own->scratch_size);
+    if (planned->place == VMAF_ON_HOST)
+        all->scratch_size = VMAF_MAX(all->scratch_size, own->scratch_size);
     all->ref_planes |= own->ref_planes;
     all->dist_planes |= own->dist_planes;
     all->ref_history = VMAF_MAX(all->ref_history, own->ref_history);

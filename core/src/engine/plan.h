@@ -5,13 +5,23 @@
 
 #include "feature/request.h"
 
+typedef enum VmafPlace {
+    VMAF_ON_HOST,
+    VMAF_ON_DEVICE,
+    VMAF_PLACES,
+} VmafPlace;
+
 typedef struct VmafPlannedRequest {
     VmafRequest request;
+    bool needs_device; /* it was asked for by its twin's name */
+    const char *twin;  /* the name of the twin that is to serve it, or NULL; set before opening */
     unsigned pass, variant; /* once the plan is open */
 } VmafPlannedRequest;
 
 typedef struct VmafPlannedPass {
     VmafPass pass;
+    const char *name; /* the extractor's or its twin's */
+    VmafPlace place;
     size_t sums_offset; /* within a frame's sums */
 } VmafPlannedPass;
 
@@ -24,12 +34,12 @@ typedef struct VmafPlan {
     VmafPictureFormat format;
     VmafPlannedPass *passes;
     unsigned n_passes;
-    VmafNeeds needs; /* of all passes together; without `outputs` */
+    VmafNeeds needs; /* of all passes together; without `outputs`, and the scratch is the host's */
     unsigned frames_before;
 } VmafPlan;
 
 /* The request for the same extractor whose scores have the same names, or NULL. */
-const VmafRequest *vmaf_plan_find(const VmafPlan *plan, const VmafRequest *request);
+VmafPlannedRequest *vmaf_plan_find(const VmafPlan *plan, const VmafRequest *request);
 
 /* Takes over `request` on success. */
 int vmaf_plan_add(VmafPlan *plan, const VmafRequest *request);

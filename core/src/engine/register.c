@@ -1,5 +1,7 @@
 /* Registering features and models with a context. */
 
+#include <string.h>
+
 #include "base/dictionary.h"
 #include "engine/context.h"
 #include "feature/registry.h"
@@ -30,7 +32,7 @@ static void warn_of_dropped_option(VmafContext *vmaf, const VmafRequest *first,
 }
 
 static int use_extractor(VmafContext *vmaf, const VmafExtractor *extractor,
-                         const VmafFeatureDictionary *dict)
+                         const VmafFeatureDictionary *dict, bool needs_device)
 {
     VmafRequest request;
     int err = vmaf_request_init(&request, extractor, dict);
@@ -38,13 +40,16 @@ static int use_extractor(VmafContext *vmaf, const VmafExtractor *extractor,
         return err;
     warn_of_unknown_keys(vmaf, extractor, dict);
 
-    const VmafRequest *first = vmaf_plan_find(&vmaf->plan, &request);
-    if (first)
-        warn_of_dropped_option(vmaf, first, &request);
-    else if (vmaf->dispatcher || vmaf->flushed)
+    VmafPlannedRequest *first = vmaf_plan_find(&vmaf->plan, &request);
+    if (first) {
+        warn_of_dropped_option(vmaf, &first->request, &request);
+        first->needs_device |= needs_device;
+    } else if (vmaf->dispatcher || vmaf->flushed) {
         err = vmaf_fail(-EINVAL, "%s must be registered before the first picture", extractor->name);
-    else if (!(err = vmaf_plan_add(&vmaf->plan, &request)))
+    } else if (!(err = vmaf_plan_add(&vmaf->plan, &request))) {
+        vmaf->plan.requests[vmaf->plan.n_requests - 1].needs_device = needs_device;
         return 0;
+    }
     vmaf_request_clear(&request);
     return err;
 }
@@ -59,7 +64,7 @@ static int use_models(VmafContext *vmaf, VmafModel *const *models, unsigned n_mo
             const VmafExtractor *extractor = vmaf_extractor_supplying(feature->name, NULL);
             const int err =
                 extractor
-                    ? use_extractor(vmaf, extractor, feature->options)
+                    ? use_extractor(vmaf, extractor, feature->options, false)
                     : vmaf_fail(-EINVAL, "no extractor supplies the feature \"%s\"", feature->name);
             if (err) {
                 vmaf_plan_truncate(&vmaf->plan, n_before);
@@ -92,8 +97,9 @@ int vmaf_use_feature(VmafContext *vmaf, const char *feature_name, VmafFeatureDic
         return -EINVAL;
     const VmafExtractor *extractor = vmaf_extractor_named(feature_name);
     const int err =
-        extractor ? use_extractor(vmaf, extractor, opts_dict)
-                  : vmaf_fail(-EINVAL, "there is no feature extractor named \"%s\"", feature_name);
+        extractor
+            ? use_extractor(vmaf, extractor, opts_dict, strcmp(feature_name, extractor->name) != 0)
+            : vmaf_fail(-EINVAL, "there is no feature extractor named \"%s\"", feature_name);
     if (!err)
         vmaf_feature_dictionary_free(&opts_dict);
     return vmaf_leave(vmaf, err);

@@ -1,4 +1,4 @@
-/* The way of pictures through a context: the pool, submission, collection and the flush. */
+/* The way of pictures through a context: submission, collection and the flush. */
 
 #include <time.h>
 
@@ -23,7 +23,7 @@ static int keep_failure(VmafContext *vmaf, int err)
 
 int vmaf_collect_next(VmafContext *vmaf, bool wait)
 {
-    const VmafMeasuredFrame *frame = NULL;
+    const VmafFrameInFlight *frame = NULL;
     int err = 0;
     if (vmaf->dispatcher && !vmaf->failure)
         err = vmaf_dispatcher_take(vmaf->dispatcher, wait, &frame);
@@ -44,15 +44,7 @@ int vmaf_collect_all(VmafContext *vmaf, bool wait)
     return result;
 }
 
-/* The pictures that the dispatcher keeps as history must not starve the pool. */
-static void allow_for_history(const VmafContext *vmaf)
-{
-    if (vmaf->pool && vmaf->dispatcher)
-        vmaf_picture_pool_grow(vmaf->pool,
-                               vmaf->plan.needs.ref_history + vmaf->plan.needs.dist_history);
-}
-
-static int prepare(VmafContext *vmaf, const VmafPictureFormat *format)
+int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
 {
     if (vmaf->dispatcher) {
         if (vmaf_format_equal(format, &vmaf->plan.format))
@@ -61,16 +53,18 @@ static int prepare(VmafContext *vmaf, const VmafPictureFormat *format)
                          vmaf_format_text(format).text, vmaf_format_text(&vmaf->plan.format).text);
     }
     int err = vmaf_format_check(format);
-    if (err || (err = vmaf_plan_open(&vmaf->plan, format, vmaf_cpu_isa(vmaf->config.cpumask))))
+    if (err || (err = vmaf_place_requests(vmaf)) ||
+        (err = vmaf_plan_open(&vmaf->plan, format, vmaf_cpu_isa(vmaf->config.cpumask))))
         return err;
     if ((err = vmaf_collector_create(&vmaf->collector, &vmaf->plan, &vmaf->table)) ||
-        (err = vmaf_dispatcher_create(&vmaf->dispatcher, &vmaf->plan, vmaf->config.n_threads))) {
+        (err = vmaf_dispatcher_create(&vmaf->dispatcher, &vmaf->plan, vmaf->accelerator,
+                                      vmaf->config.n_threads))) {
         vmaf_collector_destroy(vmaf->collector);
         vmaf->collector = NULL;
         vmaf_plan_close(&vmaf->plan);
         return err;
     }
-    allow_for_history(vmaf);
+    vmaf_pool_allow_for_history(vmaf);
     return 0;
 }
 
@@ -78,17 +72,33 @@ int vmaf_prepare(VmafContext *vmaf, const VmafPictureFormat *format, VmafInputNe
 {
     if (vmaf_enter(vmaf, format))
         return -EINVAL;
-    const int err = prepare(vmaf, format);
+    const int err = vmaf_fix_format(vmaf, format);
     if (!err && needs) {
         *needs = (VmafInputNeeds){
             .ref_planes = vmaf->plan.needs.ref_planes,
             .dist_planes = vmaf->plan.needs.dist_planes,
             .frames_before = vmaf->plan.frames_before,
             .frames_after = vmaf->plan.needs.reach_after,
-            .pictures = 2 * (vmaf->config.n_threads + 1),
+            .pictures = VMAF_INPUTS * vmaf_dispatcher_depth(vmaf->dispatcher),
         };
     }
     return vmaf_leave(vmaf, err);
+}
+
+static int check_planes(VmafContext *vmaf, const VmafPicture *pic, unsigned planes, unsigned index)
+{
+    if (vmaf_picture_on_device(pic) && !vmaf->accelerator)
+        return vmaf_fail(-EINVAL,
+                         "frame %u: a picture is on a GPU, which this context does not use", index);
+    if (pic->ref->missing_planes & planes)
+        return vmaf_fail(-EINVAL,
+                         "frame %u: a picture was imported without planes that this context reads",
+                         index);
+    if (pic->ref->memory == VMAF_MEMORY_DEVICE_SHARED && (planes & VMAF_PLANES_CHROMA))
+        vmaf_warn_once(vmaf,
+                       "chroma is scored from preallocated device pictures; FFmpeg's libvmaf_cuda "
+                       "filter fills only luma, and those scores are then wrong");
+    return 0;
 }
 
 static int check_pair(VmafContext *vmaf, const VmafPicture *ref, const VmafPicture *dist,
@@ -104,7 +114,10 @@ static int check_pair(VmafContext *vmaf, const VmafPicture *ref, const VmafPictu
     double unused;
     if (vmaf_series_get(&vmaf->submitted, index, &unused))
         return vmaf_fail(-EINVAL, "frame %u has been submitted before", index);
-    return prepare(vmaf, &format);
+    int err = vmaf_fix_format(vmaf, &format);
+    if (!err)
+        err = check_planes(vmaf, ref, vmaf->plan.needs.ref_planes, index);
+    return err ? err : check_planes(vmaf, dist, vmaf->plan.needs.dist_planes, index);
 }
 
 static int submit(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsigned index,
@@ -118,8 +131,8 @@ static int submit(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsign
     if (vmaf->first_time == 0)
         vmaf->first_time = seconds();
 
-    vmaf_dispatcher_submit(vmaf->dispatcher, ref, dist, index, role);
-    if ((err = vmaf_collect_all(vmaf, false)))
+    err = vmaf_dispatcher_submit(vmaf->dispatcher, ref, dist, index, role);
+    if ((err = keep_failure(vmaf, err)) || (err = vmaf_collect_all(vmaf, false)))
         return err;
     if (role != VMAF_FRAME_CONTEXT)
         vmaf_series_set(&vmaf->submitted, index, 0);
@@ -133,7 +146,7 @@ static int flush(VmafContext *vmaf)
     vmaf->flushed = true;
     const int err = vmaf_collect_all(vmaf, true);
     if (!vmaf->dispatcher)
-        return 0;
+        return err;
     vmaf_dispatcher_forget(vmaf->dispatcher);
     return err ? err : keep_failure(vmaf, vmaf_collector_finish(vmaf->collector));
 }
@@ -162,39 +175,4 @@ int vmaf_read_context_pictures(VmafContext *vmaf, VmafPicture *ref, VmafPicture 
         return -EINVAL;
     const int err = check_not_flushed(vmaf);
     return vmaf_leave(vmaf, err ? err : submit(vmaf, ref, dist, index, VMAF_FRAME_CONTEXT));
-}
-
-int vmaf_preallocate_pictures(VmafContext *vmaf, VmafPictureConfiguration cfg)
-{
-    if (vmaf_enter(vmaf, true))
-        return -EINVAL;
-    const VmafPictureFormat format = {cfg.pic_params.pix_fmt, cfg.pic_params.bpc, cfg.pic_params.w,
-                                      cfg.pic_params.h};
-    int err = vmaf_format_check(&format);
-    if (!err && !cfg.pic_cnt)
-        err = vmaf_fail(-EINVAL, "a pool needs a pic_cnt above 0");
-    if (!err && vmaf->pool)
-        err = vmaf_fail(-EINVAL, "the context already has a picture pool");
-    if (!err && !(err = vmaf_picture_pool_create(&vmaf->pool, &format, VMAF_MAX(cfg.pic_cnt, 2))))
-        allow_for_history(vmaf);
-    return vmaf_leave(vmaf, err);
-}
-
-int vmaf_fetch_preallocated_picture(VmafContext *vmaf, VmafPicture *pic)
-{
-    if (vmaf_enter(vmaf, pic))
-        return -EINVAL;
-    VmafPicturePool *pool = vmaf->pool;
-    if (!pool)
-        return vmaf_leave(
-            vmaf,
-            vmaf_fail(-EINVAL,
-                      "the context has no picture pool; call vmaf_preallocate_pictures() first"));
-    /* Another thread may have to submit before a picture comes back. */
-    pthread_mutex_unlock(&vmaf->lock);
-    const int err = vmaf_picture_pool_fetch(pool, pic);
-    if (!err)
-        return 0;
-    pthread_mutex_lock(&vmaf->lock);
-    return vmaf_leave(vmaf, err);
 }

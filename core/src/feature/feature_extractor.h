@@ -57,8 +57,9 @@ typedef struct VmafNeeds {
     uint32_t outputs[VMAF_MAX_VARIANTS]; /* bit i is set when output i is produced */
 } VmafNeeds;
 
-/* One input over time: at[0] is the frame's picture, and at[k] the one submitted k frames earlier,
- * or NULL when the clip has none or the extractor did not ask for it.
+/* One input over time: at[0] is the frame's picture (NULL if no plane of it is read), and at[k] the
+ * one submitted k frames earlier, or NULL when the clip has none or the extractor did not ask for
+ * it.
  *
  * Rows have any stride and only a sample's alignment, and nothing outside their `w` samples may be
  * read. Samples of 2^bpc or more may give any result, but no undefined behaviour. */

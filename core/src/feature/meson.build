@@ -4,6 +4,7 @@ extractors = []
 simd_sources = []
 
 library_sources += files('catalog.c', 'feature_extractor.c', 'registry.c', 'request.c')
+cuda_sources += files('cuda_extractor.c')
 
 foreach metric : [
   'adm',
@@ -28,11 +29,12 @@ foreach metric : [
   endif
 endforeach
 
-extractor_list = []
-foreach name : extractors
-  extractor_list += 'X(@0@)'.format(name)
+extractor_lists = configuration_data()
+foreach macro, names : {'VMAF_EXTRACTORS': extractors, 'VMAF_CUDA_EXTRACTORS': cuda_extractors}
+  rows = []
+  foreach name : names
+    rows += 'X(@0@)'.format(name)
+  endforeach
+  extractor_lists.set(macro + '(X)', ' '.join(rows))
 endforeach
-library_sources += configure_file(
-  output: 'extractor_list.h',
-  configuration: {'VMAF_EXTRACTORS(X)': ' '.join(extractor_list)},
-)
+library_sources += configure_file(output: 'extractor_list.h', configuration: extractor_lists)

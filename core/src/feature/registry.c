@@ -17,10 +17,13 @@ const VmafExtractor *vmaf_extractor_at(unsigned position)
 
 const VmafExtractor *vmaf_extractor_named(const char *name)
 {
-    const VmafExtractor *const *extractor = extractors;
-    while (*extractor && strcmp((*extractor)->name, name) != 0)
-        extractor++;
-    return *extractor;
+    for (const VmafExtractor *const *extractor = extractors; *extractor; extractor++) {
+        const size_t length = strlen((*extractor)->name);
+        if (!strncmp((*extractor)->name, name, length) &&
+            (!name[length] || !strcmp(name + length, "_cuda")))
+            return *extractor;
+    }
+    return NULL;
 }
 
 const VmafExtractor *vmaf_extractor_supplying(const char *feature, const VmafOutput **output)

@@ -7,6 +7,8 @@
 
 /* Each of these gives NULL when there is none. */
 const VmafExtractor *vmaf_extractor_at(unsigned position);
+
+/* A twin's name, such as "vif_cuda", finds the extractor too. */
 const VmafExtractor *vmaf_extractor_named(const char *name);
 
 /* The extractor that supplies a model's feature, by raw name. `output` may be NULL. */

@@ -98,14 +98,20 @@ static void release_allocated(VmafRef *ref)
     free(ref);
 }
 
+int vmaf_picture_new(VmafPicture *pic, const VmafPictureFormat *format)
+{
+    const int err = vmaf_picture_create(pic, format, sizeof(VmafRef));
+    if (!err)
+        pic->ref->release = release_allocated;
+    return err;
+}
+
 int vmaf_picture_alloc(VmafPicture *pic, enum VmafPixelFormat pix_fmt, unsigned bpc, unsigned w,
                        unsigned h)
 {
     const VmafPictureFormat format = {pix_fmt, bpc, w, h};
-    int err = pic ? vmaf_format_check(&format) : vmaf_fail_null();
-    if (!err && !(err = vmaf_picture_create(pic, &format, sizeof(VmafRef))))
-        pic->ref->release = release_allocated;
-    return vmaf_log_result(NULL, err);
+    const int err = pic ? vmaf_format_check(&format) : vmaf_fail_null();
+    return vmaf_log_result(NULL, err ? err : vmaf_picture_new(pic, &format));
 }
 
 typedef struct Wrapper {

@@ -8,10 +8,19 @@
 #include "base/common.h"
 #include "libvmaf/frames.h"
 
+typedef enum VmafMemory {
+    VMAF_MEMORY_HOST,
+    VMAF_MEMORY_PINNED,        /* host memory that a GPU can copy by itself */
+    VMAF_MEMORY_DEVICE,        /* on a GPU, filled by the library */
+    VMAF_MEMORY_DEVICE_SHARED, /* on a GPU, filled by the caller */
+} VmafMemory;
+
 /* The owner of a picture's samples embeds this as its first member. */
 struct VmafRef {
     atomic_uint count;
     void (*release)(VmafRef *ref); /* called when the count reaches 0 */
+    VmafMemory memory;
+    unsigned missing_planes; /* bit p is set when plane p is known not to have been filled */
 };
 
 enum {
@@ -45,9 +54,17 @@ void vmaf_picture_place(VmafPicture *pic, void *block);
  * owner's `release` hook, which the caller sets, frees with free(). */
 int vmaf_picture_create(VmafPicture *pic, const VmafPictureFormat *format, size_t owner_size);
 
+/* vmaf_picture_alloc() for a valid format, without logging. */
+int vmaf_picture_new(VmafPicture *pic, const VmafPictureFormat *format);
+
 /* vmaf_picture_ref() and vmaf_picture_unref() for a struct that may be zeroed. */
 void vmaf_picture_share(VmafPicture *dst, const VmafPicture *src);
 void vmaf_picture_drop(VmafPicture *pic);
+
+VMAF_INLINE bool vmaf_picture_on_device(const VmafPicture *pic)
+{
+    return pic->ref->memory >= VMAF_MEMORY_DEVICE;
+}
 
 VMAF_INLINE size_t vmaf_sample_size(unsigned bpc)
 {

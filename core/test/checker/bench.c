@@ -1,7 +1,6 @@
 /* Times each variant on 1080p pictures, or on frames of given files, and compares their sums. */
 
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 #include "base/log.h"
@@ -16,10 +15,11 @@ enum {
 
 static const double ENOUGH_MS = 150; /* for each variant and clip */
 
-static double thread_ms(void)
+/* The time of a GPU, which may be waited for asleep, does not count as the thread's. */
+static double clock_ms(unsigned variant)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(variant == CHECKER_CUDA ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
@@ -32,9 +32,9 @@ static int time_clip(const CheckerOptions *o, const CheckerClip *clip, unsigned 
         checker_trial_open(&trial, o->extractor, o->option_sets, o->n_option_sets, clip, variant);
     double best = INFINITY, spent = 0;
     for (unsigned round = 0; round < MAX_ROUNDS && spent < ENOUGH_MS && !err; round++) {
-        const double start = thread_ms();
+        const double start = clock_ms(variant);
         err = checker_trial_run(&trial, clip);
-        const double elapsed = thread_ms() - start;
+        const double elapsed = clock_ms(variant) - start;
         best = fmin(best, elapsed);
         spent += elapsed;
     }
@@ -69,9 +69,9 @@ int checker_bench(const CheckerOptions *options)
         n_clips ? 0 : vmaf_fail(-EINVAL, "the inputs are not 4:2:0 Y4M files of three frames");
     double first_ms = 0;
     uint64_t first_digest = 0;
-    for (unsigned variant = 0; variant < checker_variants() && !err; variant++) {
+    for (unsigned variant = 0; variant < CHECKER_VARIANTS && !err; variant++) {
         const char *name = checker_variant_name(variant);
-        if (checker_variant_missing(variant) || (options->only && strcmp(options->only, name) != 0))
+        if (checker_variant_missing(variant) || !checker_variant_selected(options, variant))
             continue;
         double ms = 0;
         uint64_t digest = 0;

@@ -11,7 +11,6 @@
 #include "picture/picture.h"
 
 enum {
-    MAX_KERNEL_VARIANTS = 8,
     MAX_DRAWS = 50, /* of a format, until the extractor accepts one */
     MAX_REPORTS = 5,
 };
@@ -23,7 +22,7 @@ typedef struct Case {
 } Case;
 
 typedef struct Tally {
-    unsigned runs, failures[MAX_KERNEL_VARIANTS];
+    unsigned runs, failures[CHECKER_VARIANTS];
 } Tally;
 
 static bool parse_case(char *text, Case *c)
@@ -75,11 +74,6 @@ static const char *compare(const CheckerOptions *o, const Case *c, const Checker
     return text[0] ? text : NULL;
 }
 
-static bool is_selected(const CheckerOptions *o, unsigned variant)
-{
-    return !o->only || !strcmp(o->only, checker_variant_name(variant));
-}
-
 static void record(const Case *c, const CheckerClip *clip, unsigned variant, const char *fault,
                    Tally *tally)
 {
@@ -92,8 +86,8 @@ static void record(const Case *c, const CheckerClip *clip, unsigned variant, con
 static void compare_variants(const CheckerOptions *o, const Case *c, const CheckerClip *clip,
                              const uint8_t *want, Tally *tally)
 {
-    for (unsigned variant = want ? 1 : 0; variant < checker_variants(); variant++) {
-        if (is_selected(o, variant) && !checker_variant_missing(variant))
+    for (unsigned variant = want ? 1 : 0; variant < CHECKER_VARIANTS; variant++) {
+        if (checker_variant_selected(o, variant) && !checker_variant_missing(variant))
             record(c, clip, variant, compare(o, c, clip, variant, want), tally);
     }
 }
@@ -102,7 +96,7 @@ static void compare_variants(const CheckerOptions *o, const Case *c, const Check
 static void compare_with_pair(const CheckerOptions *o, const Case *c, const CheckerClip *ladder,
                               const CheckerTrial *reference, Tally *tally)
 {
-    if (ladder->n_dist == 1 || !is_selected(o, 0))
+    if (ladder->n_dist == 1 || !checker_variant_selected(o, 0))
         return;
     CheckerClip pair = *ladder;
     memcpy(pair.pictures[1], ladder->pictures[ladder->n_dist], sizeof(pair.pictures[1]));
@@ -148,7 +142,8 @@ static int run_file(const CheckerOptions *o, FILE *file, Tally *tally)
             continue;
         Case c = {line};
         int err = parse_case(text, &c) ? 0 : vmaf_fail(-EINVAL, "not a case");
-        for (unsigned run = 0; run < c.runs * o->repeat && !err; run++)
+        for (unsigned run = 0; run < vmaf_divide_up((size_t)c.runs * o->repeat, o->thin) && !err;
+             run++)
             err = run_once(o, &c, (o->seed * 1000003 + tally->runs) * 0x9e3779b97f4a7c15U, tally);
         if (err)
             return vmaf_fail(err, "line %u: %s", line, vmaf_last_error());
@@ -171,8 +166,8 @@ int checker_check(const CheckerOptions *options)
     }
 
     unsigned n_tests = 0, n_failed = 0;
-    for (unsigned variant = 0; variant < checker_variants(); variant++) {
-        if (!is_selected(options, variant))
+    for (unsigned variant = 0; variant < CHECKER_VARIANTS; variant++) {
+        if (!checker_variant_selected(options, variant))
             continue;
         const char *missing = checker_variant_missing(variant);
         printf("%s %u - %s, %s: %s, %u runs%s%s\n", tally.failures[variant] ? "not ok" : "ok",

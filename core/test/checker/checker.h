@@ -13,8 +13,8 @@ enum {
 typedef struct CheckerOptions {
     const VmafExtractor *extractor;
     uint64_t seed;
-    unsigned repeat;
-    const char *only; /* the name of one variant, or NULL */
+    unsigned repeat, thin; /* each case has its runs times `repeat`, divided by `thin` */
+    const char *only;      /* the name of one variant, or NULL */
     /* For timing. */
     unsigned depth, n_dist;
     const char *inputs[2];
@@ -57,11 +57,18 @@ typedef struct CheckerTrial {
     VmafPass pass;
     void *scratch;
     uint8_t *sums;
-    size_t sums_size; /* for all distorted pictures */
+    struct CheckerDevice *device; /* for the CUDA variant */
+    size_t sums_size;             /* for all distorted pictures */
 } CheckerTrial;
 
-/* Variants are numbered from 0, which is the C reference. */
-unsigned checker_variants(void);
+/* Variants are the instruction sets, of which 0 is the C reference, and then the CUDA twin. */
+enum {
+    CHECKER_CUDA = VMAF_ISA_COUNT,
+    CHECKER_VARIANTS,
+};
+
+/* CUDA runs only when it is asked for. */
+bool checker_variant_selected(const CheckerOptions *options, unsigned variant);
 const char *checker_variant_name(unsigned variant);
 
 /* Why this machine cannot run the variant, or NULL. */
@@ -73,5 +80,13 @@ int checker_trial_open(CheckerTrial *trial, const VmafExtractor *extractor,
                        unsigned variant);
 int checker_trial_run(CheckerTrial *trial, const CheckerClip *clip);
 void checker_trial_close(CheckerTrial *trial);
+
+/* device.c, or no_device.c in a build without CUDA: the CUDA variant of the three calls above. */
+int checker_device_open(CheckerTrial *trial, const CheckerClip *clip);
+int checker_device_run(CheckerTrial *trial, const CheckerClip *clip);
+void checker_device_close(CheckerTrial *trial);
+
+/* The pictures of one input that a pass with this much history reads. */
+VmafWindow checker_window(const VmafPicture *pictures, unsigned history);
 
 #endif

@@ -5,7 +5,7 @@
 
 static int usage(void)
 {
-    fputs("usage: checker [--seed N] [--repeat N] [--isa NAME] EXTRACTOR\n"
+    fputs("usage: checker [--seed N] [--repeat N] [--thin N] [--isa NAME] EXTRACTOR\n"
           "       checker --bench [--depth N | --input REF.y4m DIS.y4m] [--dist N] [--isa NAME]\n"
           "               EXTRACTOR [key=value:key=value ...]\n",
           stderr);
@@ -15,12 +15,17 @@ static int usage(void)
 int main(int argc, char **argv)
 {
     static const struct option flags[] = {
-        {"bench", no_argument, NULL, 'b'},        {"seed", required_argument, NULL, 's'},
-        {"repeat", required_argument, NULL, 'r'}, {"isa", required_argument, NULL, 'a'},
-        {"depth", required_argument, NULL, 'p'},  {"input", required_argument, NULL, 'i'},
-        {"dist", required_argument, NULL, 'n'},   {NULL},
+        {"bench", no_argument, NULL, 'b'},
+        {"seed", required_argument, NULL, 's'},
+        {"repeat", required_argument, NULL, 'r'},
+        {"isa", required_argument, NULL, 'a'},
+        {"depth", required_argument, NULL, 'p'},
+        {"input", required_argument, NULL, 'i'},
+        {"dist", required_argument, NULL, 'n'},
+        {"thin", required_argument, NULL, 't'},
+        {NULL},
     };
-    CheckerOptions o = {.seed = 1, .repeat = 1, .depth = 8, .n_dist = 1};
+    CheckerOptions o = {.seed = 1, .repeat = 1, .thin = 1, .depth = 8, .n_dist = 1};
     bool bench = false;
     for (int flag; (flag = getopt_long(argc, argv, "+", flags, NULL)) != -1;) {
         const unsigned number = optarg ? strtoul(optarg, NULL, 0) : 0;
@@ -30,6 +35,8 @@ int main(int argc, char **argv)
             o.seed = number;
         } else if (flag == 'r') {
             o.repeat = number;
+        } else if (flag == 't' && number) {
+            o.thin = number;
         } else if (flag == 'a') {
             o.only = optarg;
         } else if (flag == 'p' && number >= 8 && number <= 16) {

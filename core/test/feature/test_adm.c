@@ -169,7 +169,7 @@ static void debug_adds_the_terms_of_each_ratio(void **state)
 
     vmaf = test_run(&clip, "adm", "debug=true");
     for (int s = 0; s < ADM_SCALES; s++) {
-        char name[32];
+        char name[64];
         (void)snprintf(name, sizeof(name), "integer_adm_num_scale%d", s);
         assert_near(test_score(vmaf, name, 0), num[s], 1e-5);
         (void)snprintf(name, sizeof(name), "integer_adm_den_scale%d", s);

@@ -4,3 +4,4 @@ test_dep = declare_dependency(
   include_directories: include_directories('.', '..'),
   dependencies: test_deps,
 )
+run_cmocka = find_program('run_cmocka.sh')

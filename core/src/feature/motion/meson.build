@@ -1,3 +1,7 @@
 library_sources += files('motion.c', 'motion_c.c')
 simd_sources += files('motion_simd.c')
 extractors += ['motion']
+
+cuda_sources += files('motion_cuda.c')
+cuda_kernel_sources += files('motion.cu')
+cuda_extractors += ['motion']

@@ -74,8 +74,8 @@
 #define vzip_hi_64 X86(unpackhi_epi64)
 #define vpack_i32_to_i16 X86(packs_epi32) /* saturating */
 #define vpack_i32_to_u16 X86(packus_epi32)
-#define vshuffle_8 X86(shuffle_epi8) /* within each block; an index with its top bit set gives 0 \
-                                      */
+/* Within each block; an index with its top bit set gives 0. */
+#define vshuffle_8 X86(shuffle_epi8)
 
 #define vmin_f32 X86(min_ps) /* a < b ? a : b */
 #define vmax_f32 X86(max_ps) /* a > b ? a : b */

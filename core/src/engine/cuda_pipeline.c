@@ -1,0 +1,222 @@
+/* The way of a frame over the GPU: copies, kernels and the return of its results, all queued on one
+ * lane's stream without the host waiting in between. */
+
+#include "base/log.h"
+#include "engine/cuda_accelerator.h"
+
+static int open_passes(VmafCudaPipeline *p, VmafCudaState *device)
+{
+    int err = 0;
+    for (unsigned i = 0; i < p->plan->n_passes && !err; i++) {
+        if (p->plan->passes[i].place != VMAF_ON_DEVICE)
+            continue;
+        err = vmaf_cuda_pass_open(&p->passes[i], &p->plan->passes[i].pass, device,
+                                  p->lanes[0].stream);
+        p->results_offsets[i] = p->results_size;
+        p->results_size += vmaf_round_up(p->passes[i].needs.results_size, VMAF_CUDA_ALIGNMENT);
+        p->scratch_size = VMAF_MAX(p->scratch_size, p->passes[i].needs.scratch_size);
+    }
+    return err;
+}
+
+static int allocate_buffers(VmafCudaPipeline *p)
+{
+    int err = VMAF_CU(cuMemHostAlloc, (void **)&p->results, p->n_slots * p->results_size, 0);
+    for (unsigned i = 0; i < VMAF_CUDA_LANES && !err; i++)
+        err = VMAF_CU(cuMemAlloc, &p->lanes[i].memory, p->results_size + p->scratch_size);
+    for (unsigned i = 0; i < p->n_slots && !err; i++)
+        err = VMAF_CU(cuEventCreate, &p->done[i], CU_EVENT_DISABLE_TIMING);
+    return err;
+}
+
+int vmaf_cuda_pipeline_start(VmafCudaPipeline *pipeline, VmafCudaState *device,
+                             const VmafPlan *plan, unsigned n_slots)
+{
+    VmafCudaPipeline *p = pipeline;
+    *p = (VmafCudaPipeline){
+        .plan = plan,
+        .passes = calloc(plan->n_passes + 1, sizeof(VmafCudaPass)),
+        .results_offsets = calloc(plan->n_passes + 1, sizeof(size_t)),
+        .n_slots = n_slots,
+        .done = calloc(n_slots, sizeof(CUevent)),
+    };
+    int err = p->passes && p->results_offsets && p->done ? 0 : vmaf_fail_memory();
+    for (unsigned i = 0; i < VMAF_CUDA_LANES; i++) {
+        pthread_mutex_init(&p->lanes[i].lock, NULL);
+        if (!err)
+            err = VMAF_CU(cuStreamCreate, &p->lanes[i].stream, CU_STREAM_NON_BLOCKING);
+    }
+    if (!err)
+        err = open_passes(p, device);
+    if (!err && p->results_size)
+        err = allocate_buffers(p);
+
+    /* With a pair for every lane and one more, an upload seldom has to wait for a reader. */
+    const unsigned depth = VMAF_INPUTS * (VMAF_CUDA_LANES + 1);
+    if (!err)
+        err = vmaf_gpu_pool_create(&p->device_pictures, device,
+                                   &(VmafGpuPoolConfig){plan->format, VMAF_MEMORY_DEVICE, depth});
+    return err ? err
+               : vmaf_gpu_pool_create(
+                     &p->pinned_pictures, device,
+                     &(VmafGpuPoolConfig){plan->format, VMAF_MEMORY_PINNED, depth});
+}
+
+void vmaf_cuda_pipeline_stop(VmafCudaPipeline *pipeline, bool has_context)
+{
+    VmafCudaPipeline *p = pipeline;
+    for (VmafCudaLane *lane = p->lanes; lane < p->lanes + VMAF_CUDA_LANES; lane++) {
+        if (lane->stream && has_context)
+            vmaf_cu.cuStreamSynchronize(lane->stream);
+        if (lane->stream)
+            vmaf_cu.cuStreamDestroy(lane->stream);
+        if (lane->memory)
+            vmaf_cu.cuMemFree(lane->memory);
+        pthread_mutex_destroy(&lane->lock);
+    }
+    for (unsigned i = 0; p->done && i < p->n_slots && p->done[i]; i++)
+        vmaf_cu.cuEventDestroy(p->done[i]);
+    for (unsigned i = 0; p->passes && i < p->plan->n_passes; i++)
+        vmaf_cuda_pass_close(&p->passes[i]);
+    if (p->results)
+        vmaf_cu.cuMemFreeHost(p->results);
+    vmaf_gpu_pool_close(p->device_pictures);
+    vmaf_gpu_pool_close(p->pinned_pictures);
+    free(p->done);
+    free(p->results_offsets);
+    free(p->passes);
+    *p = (VmafCudaPipeline){0};
+}
+
+static VmafCudaLane *lane_of(VmafCudaPipeline *p, const VmafFrameInFlight *frame)
+{
+    return &p->lanes[frame->position % VMAF_CUDA_LANES];
+}
+
+static int admit_input(VmafCudaPipeline *p, CUcontext context, VmafInput *input, CUstream stream)
+{
+    if (!vmaf_picture_on_device(&input->submitted))
+        return input->planes[VMAF_ON_DEVICE]
+                   ? vmaf_gpu_pool_fetch(p->device_pictures, vmaf_gpu_sync_stream, stream,
+                                         &input->at[VMAF_ON_DEVICE][0])
+                   : 0;
+
+    const VmafGpuPicture *picture = vmaf_gpu_picture(&input->submitted);
+    if (picture->context != context)
+        return vmaf_fail(-EINVAL, "a device picture belongs to another CUDA context");
+    /* FFmpeg's copy into the picture may still be running on the legacy default stream. */
+    int err = picture->ref.memory == VMAF_MEMORY_DEVICE_SHARED
+                  ? VMAF_CU(cuEventRecord, picture->ready, CU_STREAM_LEGACY)
+                  : 0;
+    if (!err && input->planes[VMAF_ON_HOST])
+        err = vmaf_gpu_pool_fetch(p->pinned_pictures, vmaf_gpu_sync_stream, stream,
+                                  &input->at[VMAF_ON_HOST][0]);
+    return err;
+}
+
+int vmaf_cuda_pipeline_admit(VmafCudaPipeline *pipeline, CUcontext context,
+                             VmafFrameInFlight *frame)
+{
+    int err = 0;
+    for (unsigned i = 0; i < VMAF_INPUTS && !err; i++)
+        err = admit_input(pipeline, context, &frame->inputs[i], lane_of(pipeline, frame)->stream);
+    return err;
+}
+
+int vmaf_cuda_pipeline_transfer(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame)
+{
+    CUstream stream = lane_of(pipeline, frame)->stream;
+    int err = 0;
+    for (const VmafInput *input = frame->inputs; input < frame->inputs + VMAF_INPUTS && !err;
+         input++) {
+        const bool on_device = vmaf_picture_on_device(&input->submitted);
+        if (on_device && input->planes[VMAF_ON_HOST])
+            err = vmaf_cuda_download(&input->at[VMAF_ON_HOST][0], &input->submitted,
+                                     input->planes[VMAF_ON_HOST], stream);
+        else if (!on_device && input->planes[VMAF_ON_DEVICE])
+            err =
+                vmaf_cuda_upload(&input->at[VMAF_ON_DEVICE][0], &input->submitted,
+                                 input->planes[VMAF_ON_DEVICE], pipeline->pinned_pictures, stream);
+    }
+    return err;
+}
+
+static int wait_until_ready(const VmafPicture *pic, CUstream stream)
+{
+    return VMAF_CU(cuStreamWaitEvent, stream, vmaf_gpu_picture(pic)->ready, 0);
+}
+
+static int for_device_pictures(const VmafFrameInFlight *frame,
+                               int (*action)(const VmafPicture *, CUstream), CUstream stream)
+{
+    int err = 0;
+    for (unsigned i = 0; i < VMAF_INPUTS; i++) {
+        const VmafPicture *pictures = frame->inputs[i].at[VMAF_ON_DEVICE];
+        for (unsigned k = 0; k <= VMAF_MAX_HISTORY && !err; k++)
+            err = pictures[k].ref ? action(&pictures[k], stream) : 0;
+    }
+    return err;
+}
+
+static bool runs_on_device(const VmafCudaPipeline *p, unsigned pass, const VmafFrameInFlight *frame)
+{
+    return p->passes[pass].twin && vmaf_pass_runs(p->passes[pass].pass, frame->role);
+}
+
+static int enqueue_passes(const VmafCudaPipeline *p, const VmafCudaLane *lane,
+                          const VmafFrameInFlight *frame)
+{
+    int err = VMAF_CU(cuMemsetD8Async, lane->memory, 0, p->results_size, lane->stream);
+    for (unsigned i = 0; i < p->plan->n_passes && !err; i++) {
+        const VmafCudaJob job = {
+            .ref = vmaf_frame_window(frame, VMAF_REF, &p->plan->passes[i]),
+            .dist = vmaf_frame_window(frame, VMAF_DIST, &p->plan->passes[i]),
+            .scratch = vmaf_cuda_pointer(lane->memory + p->results_size),
+            .results = vmaf_cuda_pointer(lane->memory + p->results_offsets[i]),
+            .stream = lane->stream,
+        };
+        if (runs_on_device(p, i, frame))
+            err = vmaf_cuda_pass_enqueue(&p->passes[i], job, frame->index);
+    }
+    return err;
+}
+
+int vmaf_cuda_pipeline_enqueue(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame)
+{
+    VmafCudaPipeline *p = pipeline;
+    if (!p->results_size)
+        return 0;
+    VmafCudaLane *lane = lane_of(p, frame);
+    const unsigned slot = frame->position % p->n_slots;
+    pthread_mutex_lock(&lane->lock);
+    int err = for_device_pictures(frame, wait_until_ready, lane->stream);
+    if (!err)
+        err = enqueue_passes(p, lane, frame);
+    if (!err)
+        err = VMAF_CU(cuMemcpyDtoHAsync, p->results + slot * p->results_size, lane->memory,
+                      p->results_size, lane->stream);
+    if (!err)
+        err = VMAF_CU(cuEventRecord, p->done[slot], lane->stream);
+    if (!err)
+        err = for_device_pictures(frame, vmaf_gpu_picture_used, lane->stream);
+    pthread_mutex_unlock(&lane->lock);
+    return err;
+}
+
+int vmaf_cuda_pipeline_drain(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame, bool wait,
+                             bool *drained)
+{
+    const VmafCudaPipeline *p = pipeline;
+    const unsigned slot = frame->position % p->n_slots;
+    const CUresult result = !p->results_size ? CUDA_SUCCESS
+                            : wait           ? vmaf_cu.cuEventSynchronize(p->done[slot])
+                                             : vmaf_cu.cuEventQuery(p->done[slot]);
+    *drained = result == CUDA_SUCCESS;
+    for (unsigned i = 0; i < p->plan->n_passes && *drained; i++) {
+        if (runs_on_device(p, i, frame))
+            vmaf_cuda_pass_finish(&p->passes[i],
+                                  p->results + slot * p->results_size + p->results_offsets[i],
+                                  frame->sums + p->plan->passes[i].sums_offset);
+    }
+    return result == CUDA_ERROR_NOT_READY ? 0 : vmaf_cuda_check(result, "the frame's work");
+}
