@@ -87,7 +87,10 @@ static void filter_across(float *out, const float *in, const PlaneTaps *taps, in
 VMAF_INLINE vfloat load_product(const float *const *rows, const float *const *factors, int k, int x,
                                 bool multiply)
 {
-    return multiply ? vload_f32(rows[k] + x) * vload_f32(factors[k] + x) : vload_f32(rows[k] + x);
+    vfloat value = vload_f32(rows[k] + x);
+    if (multiply)
+        value *= vload_f32(factors[k] + x);
+    return value;
 }
 
 /* A window of ROWS inputs slides down each column, one row for each tap. */
@@ -152,7 +155,9 @@ VMAF_INLINE void resample_row(float *out, const float *const *rows, const Resamp
                 weights += weight;
             }
         }
-        vstore_f32(out + x, resampler->normalise ? sum / weights : sum);
+        if (resampler->normalise)
+            sum /= weights;
+        vstore_f32(out + x, sum);
     }
 }
 
