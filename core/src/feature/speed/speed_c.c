@@ -1,0 +1,32 @@
+#include "feature/speed/speed_dsp.h"
+
+static void covariance(const float *residual, int w, int h, SpeedMatrix *out)
+{
+    const int across = w - SPEED_SIDE + 1, n = across * (h - SPEED_SIDE + 1);
+    float means[SPEED_AREA] = {0};
+    for (int p = 0; p < n; p++) {
+        const float *patch = residual + p / across * w + p % across;
+        for (int a = 0; a < SPEED_AREA; a++)
+            means[a] += patch[a / SPEED_SIDE * w + a % SPEED_SIDE];
+    }
+    for (int a = 0; a < SPEED_AREA; a++)
+        means[a] /= (float)n;
+
+    double sums[SPEED_AREA][SPEED_AREA] = {{0}};
+    for (int p = 0; p < n; p++) {
+        const float *patch = residual + p / across * w + p % across;
+        double centred[SPEED_AREA];
+        for (int a = 0; a < SPEED_AREA; a++) {
+            centred[a] = (double)patch[a / SPEED_SIDE * w + a % SPEED_SIDE] - means[a];
+            for (int b = 0; b <= a; b++)
+                sums[a][b] += centred[a] * centred[b];
+        }
+    }
+    *out = (SpeedMatrix){0};
+    for (int a = 0; a < SPEED_AREA; a++) {
+        for (int b = 0; b <= a; b++)
+            out->at[a][b] = out->at[b][a] = (float)(sums[a][b] / n);
+    }
+}
+
+const SpeedDsp vmaf_speed_dsp_c = {covariance};
