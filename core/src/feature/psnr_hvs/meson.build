@@ -1,0 +1,3 @@
+library_sources += files('psnr_hvs.c', 'psnr_hvs_c.c', 'psnr_hvs_csf.c')
+simd_sources += files('psnr_hvs_simd.c')
+extractors += ['psnr_hvs']
