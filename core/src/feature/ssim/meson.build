@@ -1,0 +1,3 @@
+library_sources += files('float_ms_ssim.c', 'float_ssim.c', 'ssim.c', 'ssim_c.c', 'ssim_stream.c')
+simd_sources += files('ssim_compare_simd.c', 'ssim_simd.c')
+extractors += ['float_ssim', 'float_ms_ssim']
