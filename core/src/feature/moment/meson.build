@@ -1,0 +1,3 @@
+library_sources += files('float_moment.c', 'float_psnr.c', 'moment_c.c')
+simd_sources += files('moment_simd.c')
+extractors += ['float_moment', 'float_psnr']
