@@ -59,8 +59,11 @@ static const char *compare(const CheckerOptions *o, const Case *c, const Checker
     static char text[VMAF_MESSAGE_SIZE];
     CheckerTrial trial;
     text[0] = '\0';
-    if (checker_trial_open(&trial, o->extractor, c->option_sets, c->n_option_sets, clip, variant) ||
-        checker_trial_run(&trial, clip))
+    const int err =
+        checker_trial_open(&trial, o->extractor, c->option_sets, c->n_option_sets, clip, variant);
+    if (err == CHECKER_LEFT_TO_CPU)
+        want = NULL;
+    else if (err || checker_trial_run(&trial, clip))
         snprintf(text, sizeof(text), "%s", vmaf_last_error());
     for (size_t at = 0; want && at < trial.sums_size && !text[0]; at += 8) {
         uint64_t a = 0, b = 0;

@@ -74,6 +74,9 @@ const char *checker_variant_name(unsigned variant);
 /* Why this machine cannot run the variant, or NULL. */
 const char *checker_variant_missing(unsigned variant);
 
+/* What opening gives for options that a twin leaves to the CPU. */
+#define CHECKER_LEFT_TO_CPU (-EXDEV)
+
 /* An option set is "key=value:key=value", or "-". The trial needs closing even after a failure. */
 int checker_trial_open(CheckerTrial *trial, const VmafExtractor *extractor,
                        char *const *option_sets, unsigned n_option_sets, const CheckerClip *clip,

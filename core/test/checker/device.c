@@ -57,8 +57,13 @@ static int upload_clip(CheckerClip *to, const CheckerClip *from, const VmafNeeds
 
 int checker_device_open(CheckerTrial *trial, const CheckerClip *clip)
 {
-    if (!vmaf_cuda_twin(trial->pass.extractor))
+    const VmafCudaExtractor *twin = vmaf_cuda_twin(trial->pass.extractor);
+    if (!twin)
         return vmaf_fail(-ENOTSUP, "the extractor has no CUDA twin");
+    const char *limitation =
+        twin->limitation ? twin->limitation(trial->pass.setup.options[0]) : NULL;
+    if (limitation)
+        return vmaf_fail(CHECKER_LEFT_TO_CPU, "%s cannot %s", twin->name, limitation);
     int err = open_gpu();
     if (err)
         return err;

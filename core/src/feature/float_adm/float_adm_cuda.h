@@ -1,0 +1,28 @@
+/* The launch of float_adm.cu, which happens once for each scale. */
+
+#ifndef VMAF_FEATURE_FLOAT_ADM_FLOAT_ADM_CUDA_H
+#define VMAF_FEATURE_FLOAT_ADM_FLOAT_ADM_CUDA_H
+
+#include "cuda/plane.h"
+#include "feature/float_adm/float_adm.h"
+
+/* A block scores a tile of the bands, and computes one position more on each side for masking. Its
+ * rows are one of the groups that are summed together. */
+enum {
+    FLOAT_ADM_TILE_COLUMNS = 30,
+    FLOAT_ADM_BLOCK_WARPS = FLOAT_ADM_PARTS * ADM_BANDS,
+};
+
+typedef struct FloatAdmArgs {
+    VmafCudaPlane inputs[2],
+        approximations[2]; /* reference and distorted; the last scale has no output */
+    unsigned bpc;          /* of the inputs, or 0 for floats */
+    AdmAxis x, y;
+    int top;             /* row of the first tiles */
+    unsigned n_variants; /* 0 when the scale is not scored */
+    bool masking;
+    float weights[ADM_BANDS], gain_limits[VMAF_MAX_VARIANTS];
+    FloatAdmSums *sums;
+} FloatAdmArgs;
+
+#endif
