@@ -41,10 +41,11 @@ typedef struct Tile {
 typedef struct Scratch {
     Tile ref, dist;
     Split low[PAIRS], high[PAIRS]; /* the words of a product of pairs */
-    Split covariance;              /* of one row, as are the powers */
+    Split covariance[ROWS];
+    Gains gains[2];
     Powers powers;
-    bool textured[ROWS]; /* anywhere in the row */
-    vint pictures[];     /* for each, Totals and then room for Lines to move in */
+    unsigned textured; /* bit y is set unless row y is all flat */
+    vint pictures[];   /* for each, Totals and then room for Lines to move in */
 } Scratch;
 
 /* Where the work stands. The fields up to `wide` are known at compile time. */
@@ -248,36 +249,51 @@ VMAF_INLINE void covariance_down(const Walk *w, Lines *lines, Scratch *t)
         product_down(w, t, y / 2, &lines->cross[y], &lines->cross[y + 1]);
 }
 
-/* The terms of a row are found while the next is filtered, since they use different units. */
+/* The terms of earlier rows are found while a row is filtered: they use other units, and their
+ * inputs are ready by then. */
 VMAF_INLINE void reference_along(const Walk *w, const Lines *lines, Scratch *t, Totals *totals)
 {
+    unsigned textured = 0;
     ROLLED
-    for (int y = 0; y <= w->n_rows; y++) {
-        if (y > 0)
-            t->textured[y - 1] = add_held(t->ref.variance[y - 1], totals);
+    for (int y = 0; y < w->n_rows + 2; y++) {
         if (y < w->n_rows)
             variance_along(w, lines, y, &t->ref);
+        if (y >= 2)
+            textured |= (unsigned)add_held(t->ref.variance[y - 2], totals) << (y - 2);
+    }
+    t->textured = textured;
+}
+
+VMAF_INLINE RowMoments moments_of(const Scratch *t, int y)
+{
+    return (RowMoments){&t->ref.variance[y], &t->dist.variance[y], &t->covariance[y]};
+}
+
+/* A row that is all flat needs only its variance. */
+VMAF_INLINE void distorted_along(const Walk *w, const Lines *lines, Scratch *t)
+{
+    ROLLED
+    for (int y = 0; y < w->n_rows; y++) {
+        variance_along(w, lines, y, &t->dist);
+        if (t->textured >> y & 1)
+            t->covariance[y] = covariance_along(w, lines, y, t);
     }
 }
 
-/* Likewise. Flat rows need only their variance. */
-VMAF_INLINE void distorted_along(const VifState *s, const Walk *w, const Lines *lines, Scratch *t,
-                                 Totals *totals)
+/* Three rows are under way at once, which keeps the divider busy. */
+VMAF_INLINE void add_distorted(const VifState *s, int n_rows, Scratch *t, Totals *totals)
 {
+    const unsigned textured = t->textured;
     ROLLED
-    for (int y = 0; y <= w->n_rows; y++) {
-        const bool pending = y > 0 && t->textured[y - 1];
-        if (pending)
-            find_powers(s, &t->ref.variance[y - 1], &t->dist.variance[y - 1], &t->covariance,
-                        &t->powers);
-        if (y < w->n_rows) {
-            variance_along(w, lines, y, &t->dist);
-            add_flat(t->ref.variance[y], t->dist.variance[y], totals);
-        }
-        if (pending)
+    for (int y = 0; y < n_rows + 2; y++) {
+        if (textured >> y & 1)
+            find_gains(moments_of(t, y), &t->gains[y & 1]);
+        if (textured << 2 >> y & 1)
             add_kept(s, &t->powers, totals);
-        if (y < w->n_rows && t->textured[y])
-            t->covariance = covariance_along(w, lines, y, t);
+        if (textured << 1 >> y & 1)
+            find_powers(s, moments_of(t, y - 1), &t->gains[(y - 1) & 1], &t->powers);
+        if (y < n_rows)
+            add_flat(t->ref.variance[y], t->dist.variance[y], totals);
     }
 }
 
@@ -296,10 +312,12 @@ VMAF_INLINE void measure_tile(const VifState *s, const Walk *w, const VifRows *r
         covariance_down(w, lines, t);
     if (w->x < 0)
         return;
-    if (picture)
-        distorted_along(s, w, lines, t, totals_of(w, t, picture));
-    else
+    if (picture) {
+        distorted_along(w, lines, t);
+        add_distorted(s, w->n_rows, t, totals_of(w, t, picture));
+    } else {
         reference_along(w, lines, t, totals_of(w, t, picture));
+    }
 }
 
 static void add_totals(const VifState *s, const VifBand *band, const Totals *ref,
@@ -315,15 +333,19 @@ static void add_totals(const VifState *s, const VifBand *band, const Totals *ref
 VMAF_INLINE void walk_band(const VifState *s, const VifBand *band, Scratch *t, VifSums *sums,
                            int scale, bool wide)
 {
-    Walk w;
-    w.scale = scale;
-    w.reach = VMAF_MAX(vif_radius(scale), 2);
-    w.wide = wide;
-    w.depth = band->depth;
-    w.width = band->width;
-    w.n_rows = band->n_rows;
-    filter_init(&w.own, scale, w.reach);
-    filter_init(&w.next, VMAF_MIN(scale + 1, VIF_SCALES - 1), w.reach);
+    const int reach = VMAF_MAX(vif_radius(scale), 2);
+    vint own_taps[MAX_TAP_PAIRS];
+    vint next_taps[MAX_TAP_PAIRS];
+    Walk w = {
+        .scale = scale,
+        .reach = reach,
+        .wide = wide,
+        .own = make_filter(scale, reach, own_taps),
+        .next = make_filter(VMAF_MIN(scale + 1, VIF_SCALES - 1), reach, next_taps),
+        .depth = band->depth,
+        .width = band->width,
+        .n_rows = band->n_rows,
+    };
     for (int i = 0; i <= s->n_dist; i++)
         memset(totals_of(&w, t, i), 0, sizeof(Totals));
 

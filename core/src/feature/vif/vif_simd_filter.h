@@ -12,7 +12,7 @@
 #include "feature/vif/vif_simd_ops.h"
 
 enum {
-    MAX_INPUTS = 4
+    MAX_TAP_PAIRS = 2 * VIF_MAX_RADIUS + 2
 };
 
 /* 32-bit values for LANES_16 columns, or for two rows. */
@@ -25,38 +25,31 @@ typedef struct Filter {
     int scale;
     int reach; /* even, and at least the radius: the first input is this far before the first output
                 */
-    int passes; /* a tap too large for a signed word is applied in halves */
-    vint taps[2 * VIF_MAX_RADIUS + 2];
+    int passes;       /* a tap too large for a signed word is applied in halves */
+    const vint *taps; /* taps[i] is for the pair that ends i - reach from the output */
 } Filter;
 
-/* taps[i] is for the pair whose second input is at this offset from the output. */
-VMAF_INLINE int pair_offset(const Filter *f, int i)
+/* `taps` is room for MAX_TAP_PAIRS. An array inside the Filter would keep Clang from seeing that
+ * its other fields are constant. */
+VMAF_INLINE Filter make_filter(int scale, int reach, vint *taps)
 {
-    return i - f->reach;
-}
-
-VMAF_INLINE void filter_init(Filter *f, int scale, int reach)
-{
-    f->scale = scale;
-    f->reach = reach;
-    f->passes = vif_tap(scale, 0) > INT16_MAX ? 2 : 1;
+    const int passes = vif_tap(scale, 0) > INT16_MAX ? 2 : 1;
     UNROLLED
     for (int i = 0; i < 2 * reach + 2; i++) {
-        const int offset = i - reach;
-        f->taps[i] = vopaque(vset_pair((int)vif_tap(scale, offset - 1) / f->passes,
-                                       (int)vif_tap(scale, offset) / f->passes));
+        taps[i] = vopaque(vset_pair((int)vif_tap(scale, i - reach - 1) / passes,
+                                    (int)vif_tap(scale, i - reach) / passes));
     }
+    return (Filter){scale, reach, passes, taps};
 }
 
 VMAF_INLINE vint apply_pair(const Filter *f, int i, vint sum, vint pair)
 {
-    const int offset = pair_offset(f, i);
+    const int offset = i - f->reach;
     if (offset < -vif_radius(f->scale) || offset - 1 > vif_radius(f->scale))
         return sum;
-    UNROLLED
-    for (int pass = 0; pass < f->passes; pass++)
-        sum = vopaque(vdot_i16(sum, pair, f->taps[i]));
-    return sum;
+    if (f->passes == 2)
+        sum = vdot_i16(sum, pair, f->taps[i]);
+    return vopaque(vdot_i16(sum, pair, f->taps[i]));
 }
 
 /* Adds n filtered inputs to their sums. An input's pairs are `step` bytes apart. */

@@ -6,7 +6,11 @@
 #include "feature/simd/simd.h"
 
 /* Taps are unrolled. Rows are not, so that a tile's code fits the cache of decoded instructions. */
+#ifdef __clang__ /* given a count, it unrolls before inlining has made the bounds constant */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 18")
+#endif
 #define ROLLED _Pragma("GCC unroll 1")
 
 /* The same value, hidden from the optimiser, which would otherwise rebuild constants inside loops
@@ -16,6 +20,8 @@ VMAF_INLINE vint vopaque(vint v)
     __asm__("" : "+v"(v));
     return v;
 }
+
+#define vload_i32_as_f64(p) X86(cvtepi32_pd)(vload_half(p))
 
 #if VEC_BYTES == 64
 

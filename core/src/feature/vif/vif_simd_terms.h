@@ -58,56 +58,72 @@ VMAF_INLINE void add_flat(Split ref_variance, Split dist_variance, Totals *total
     totals->flat_variance = vaccumulate_u32(totals->flat_variance, sum);
 }
 
-/* The part of vif_information_kept() that the gain limit does not touch. Lanes that keep nothing
- * hold garbage, and get no signal, so that their two logarithms cancel. */
-typedef struct Channel {
-    vdouble gain[2], ref_variance[2];
-    vint noise;
-    vmask32 keeps;
-} Channel;
+/* vif_information_kept() comes in three steps, each a long chain of dependent instructions, for the
+ * caller to spread out. Lanes that keep nothing hold garbage and get no signal, so that their two
+ * logarithms cancel. */
 
-VMAF_INLINE Channel find_channel(vint ref_variance, vint dist_variance, vint cov)
-{
-    const vdouble ref[2] = {vi32_lo_to_f64(ref_variance), vi32_hi_to_f64(ref_variance)};
-    const vdouble dist[2] = {vi32_lo_to_f64(dist_variance), vi32_hi_to_f64(dist_variance)};
-    const vdouble both[2] = {vi32_lo_to_f64(cov), vi32_hi_to_f64(cov)};
-    const vdouble gain[2] = {both[0] / (ref[0] + VIF_EPSILON), both[1] / (ref[1] + VIF_EPSILON)};
-    const vint residual = vtrunc_f64(dist[0] - gain[0] * both[0], dist[1] - gain[1] * both[1]);
-    return (Channel){
-        .gain = {gain[0], gain[1]},
-        .ref_variance = {ref[0], ref[1]},
-        .noise = vadd_i32(vmax_i32(residual, vzero()), vset_i32(VIF_NOISE)),
-        .keeps =
-            vmask_and(is_textured(ref_variance), vgt_i32(vmin_i32(cov, dist_variance), vzero())),
-    };
-}
+typedef struct RowMoments {
+    const Split *ref_variance, *dist_variance, *covariance;
+} RowMoments;
 
-VMAF_INLINE vint signal_and_noise(const Channel *c, vdouble gain_limit)
-{
-    const vdouble low = vmin_f64(c->gain[0], gain_limit);
-    const vdouble high = vmin_f64(c->gain[1], gain_limit);
-    const vint signal =
-        vtrunc_f64(low * low * c->ref_variance[0], high * high * c->ref_variance[1]);
-    return vadd_i32(c->noise, vkeep_32(c->keeps, signal));
-}
+enum {
+    QUARTERS = sizeof(Split) / sizeof(vhalf)
+};
 
-/* The arguments of the logarithms in vif_information_kept(). */
+typedef struct Gains {
+    vdouble quarters[QUARTERS];
+} Gains;
+
+/* The arguments of the logarithms. */
 typedef struct Powers {
     Split noise;
     Split with_signal[VMAF_MAX_VARIANTS];
 } Powers;
 
-VMAF_INLINE void find_powers(const VifState *s, const Split *ref_variance,
-                             const Split *dist_variance, const Split *cov, Powers *powers)
+VMAF_INLINE vdouble quarter(const Split *values, int i)
 {
-    const Channel even = find_channel(ref_variance->even, dist_variance->even, cov->even);
-    const Channel odd = find_channel(ref_variance->odd, dist_variance->odd, cov->odd);
-    powers->noise = (Split){even.noise, odd.noise};
+    return vload_i32_as_f64((const vhalf *)values + i);
+}
+
+VMAF_INLINE Split truncate_quarters(const vdouble *v)
+{
+    return (Split){vtrunc_f64(v[0], v[1]), vtrunc_f64(v[2], v[3])};
+}
+
+VMAF_INLINE void find_gains(RowMoments m, Gains *gains)
+{
+    UNROLLED
+    for (int i = 0; i < QUARTERS; i++)
+        gains->quarters[i] = quarter(m.covariance, i) / (quarter(m.ref_variance, i) + VIF_EPSILON);
+}
+
+VMAF_INLINE vmask32 keeps_any(vint ref_variance, vint dist_variance, vint cov)
+{
+    return vmask_and(is_textured(ref_variance), vgt_i32(vmin_i32(cov, dist_variance), vzero()));
+}
+
+VMAF_INLINE void find_powers(const VifState *s, RowMoments m, const Gains *gains, Powers *powers)
+{
+    vdouble v[QUARTERS];
+    UNROLLED
+    for (int i = 0; i < QUARTERS; i++)
+        v[i] = quarter(m.dist_variance, i) - gains->quarters[i] * quarter(m.covariance, i);
+    const Split residual = truncate_quarters(v);
+    const Split noise = {vadd_i32(vmax_i32(residual.even, vzero()), vset_i32(VIF_NOISE)),
+                         vadd_i32(vmax_i32(residual.odd, vzero()), vset_i32(VIF_NOISE))};
+    const vmask32 even = keeps_any(m.ref_variance->even, m.dist_variance->even, m.covariance->even);
+    const vmask32 odd = keeps_any(m.ref_variance->odd, m.dist_variance->odd, m.covariance->odd);
+    powers->noise = noise;
     ROLLED
-    for (int i = 0; i < s->n_limits; i++) {
-        const vdouble limit = vset_f64(s->gain_limits[i]);
-        powers->with_signal[i] =
-            (Split){signal_and_noise(&even, limit), signal_and_noise(&odd, limit)};
+    for (int k = 0; k < s->n_limits; k++) {
+        UNROLLED
+        for (int i = 0; i < QUARTERS; i++) {
+            const vdouble limited = vmin_f64(gains->quarters[i], vset_f64(s->gain_limits[k]));
+            v[i] = limited * limited * quarter(m.ref_variance, i);
+        }
+        const Split signal = truncate_quarters(v);
+        powers->with_signal[k] = (Split){vadd_i32(noise.even, vkeep_32(even, signal.even)),
+                                         vadd_i32(noise.odd, vkeep_32(odd, signal.odd))};
     }
 }
 
