@@ -3,6 +3,7 @@ tools_include = include_directories('.')
 # Everything between files and scores. It never prints or exits, so that any front end can use it.
 job_library = static_library('vmaf_job',
   files(
+    'job/backend.c',
     'job/cores.c',
     'job/inputs.c',
     'job/job.c',

@@ -16,12 +16,53 @@ static int open_context(VmafJob *job)
 {
     VmafConfiguration context = job->config->context;
     context.log_level = VMAF_LOG_LEVEL_NONE;
+    if (context.n_threads == VMAF_JOB_AUTO_THREADS) {
+        /* A worker feeds the GPU while this thread reads, which pays even on one core. */
+        const unsigned threads = vmaf_job_default_threads();
+        context.n_threads = !threads && job->backend.has_gpu ? 1 : threads;
+    }
     int err = vmaf_init(&job->vmaf, context);
     if (!err)
         err = vmaf_set_log_handler(job->vmaf, VMAF_LOG_LEVEL_WARNING, relay_warning, job->messages);
     if (!err)
         err = vmaf_set_output_precision(job->vmaf, job->config->precision);
     return vmaf_messages_relay(job->messages, err);
+}
+
+static void close_context(VmafJob *job)
+{
+    if (job->vmaf)
+        vmaf_close(job->vmaf);
+    job->vmaf = NULL;
+    vmaf_metrics_clear(&job->metrics);
+}
+
+/* Answers `err`, a failure of the GPU, with a new context on the CPU if the choice allows one. */
+static int fall_back(VmafJob *job, int err)
+{
+    if (!vmaf_backend_fall_back(&job->backend, job->messages))
+        return err;
+    close_context(job);
+    return open_context(job);
+}
+
+static int open_backend(VmafJob *job)
+{
+    const VmafJobConfig *config = job->config;
+    int err = vmaf_backend_choose(&job->backend, &config->backend, &config->recipe,
+                                  config->context.gpumask, job->messages);
+    if (!err)
+        err = open_context(job);
+    if (err || !job->backend.has_gpu)
+        return err;
+    err = vmaf_messages_relay(job->messages, vmaf_use_cuda(job->vmaf, config->backend.device));
+    return err ? fall_back(job, err) : 0;
+}
+
+static int register_metrics(VmafJob *job)
+{
+    return vmaf_metrics_register(&job->metrics, job->vmaf, &job->config->recipe,
+                                 !job->config->no_prediction, job->messages);
 }
 
 int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages)
@@ -32,11 +73,8 @@ int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messa
     if (!err)
         err = vmaf_output_check(&config->output, &job->inputs, &config->recipe, messages);
     if (!err)
-        err = open_context(job);
-    if (!err)
-        err = vmaf_metrics_register(&job->metrics, job->vmaf, &config->recipe,
-                                    !config->no_prediction, messages);
-    return err;
+        err = open_backend(job);
+    return err ? err : register_metrics(job);
 }
 
 static int prepare(VmafJob *job, unsigned *n_pictures)
@@ -55,6 +93,23 @@ static int prepare(VmafJob *job, unsigned *n_pictures)
         err = vmaf_preallocate_pictures(job->vmaf, pool);
     }
     return vmaf_messages_relay(job->messages, err);
+}
+
+static int prepare_or_fall_back(VmafJob *job, unsigned *n_pictures)
+{
+    int err = prepare(job, n_pictures);
+    /* The CPU would refuse the same formats and options. */
+    if (!err || err == -EINVAL || !job->backend.has_gpu)
+        return err;
+    if ((err = fall_back(job, err)))
+        return err;
+
+    /* The recipe's warnings have been given once. */
+    void (*const warn)(void *, const char *) = job->messages->warn;
+    job->messages->warn = NULL;
+    err = register_metrics(job);
+    job->messages->warn = warn;
+    return err ? err : prepare(job, n_pictures);
 }
 
 /* Returns 1, 0 at the end, or a negative errno. */
@@ -83,12 +138,14 @@ int vmaf_job_run(VmafJob *job)
 {
     const VmafJobConfig *config = job->config;
     const unsigned limit = config->max_pairs ? config->max_pairs : UINT_MAX;
-    VmafJobProgress progress = {.total = vmaf_inputs_length(&job->inputs)};
+    VmafJobProgress progress = {.total = vmaf_inputs_length(&job->inputs),
+                                .backend = &job->backend};
     if (limit < UINT_MAX && (!progress.total || progress.total > limit))
         progress.total = limit;
-    const int err = prepare(job, &progress.pictures);
+    const int err = prepare_or_fall_back(job, &progress.pictures);
     if (err)
         return err;
+    vmaf_backend_summarise(&job->backend, job->vmaf);
 
     int result;
     do {
@@ -112,9 +169,7 @@ int vmaf_job_finish(VmafJob *job)
 
 void vmaf_job_close(VmafJob *job)
 {
-    if (job->vmaf)
-        vmaf_close(job->vmaf);
-    vmaf_metrics_clear(&job->metrics);
+    close_context(job);
     vmaf_inputs_close(&job->inputs);
     *job = (VmafJob){0};
 }

@@ -7,19 +7,22 @@
 #ifndef VMAF_JOB_JOB_H
 #define VMAF_JOB_JOB_H
 
+#include "job/backend.h"
 #include "job/inputs.h"
 #include "job/metrics.h"
 #include "job/output.h"
 #include "job/recipe.h"
 
 enum {
-    VMAF_JOB_MAX_THREADS = 1024
+    VMAF_JOB_MAX_THREADS = 1024,
+    VMAF_JOB_AUTO_THREADS, /* as a number of threads: the default, and at least one with a GPU */
 };
 
 typedef struct VmafJobProgress {
     unsigned done;     /* pairs submitted; the first report, before any is read, has 0 */
     uint64_t total;    /* an estimate; 0 when there is none */
     unsigned pictures; /* the size of the pool */
+    const VmafBackend *backend;
 } VmafJobProgress;
 
 typedef struct VmafJobConfig {
@@ -29,6 +32,7 @@ typedef struct VmafJobConfig {
     VmafRecipe recipe;
     bool no_prediction;        /* no default model, and only the features of the others */
     VmafConfiguration context; /* its log level is ignored */
+    VmafBackendConfig backend;
     VmafOutputConfig output;
     int precision; /* as for vmaf_set_output_precision() */
 
@@ -41,6 +45,7 @@ typedef struct VmafJob {
     const VmafJobConfig *config;
     VmafMessages *messages;
     VmafContext *vmaf;
+    VmafBackend backend;
     VmafMetrics metrics;
     VmafInputs inputs;
 } VmafJob;
@@ -52,7 +57,7 @@ unsigned vmaf_job_default_threads(void);
  * the job, which must not move. */
 int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages);
 
-/* Extracts the features of every pair. */
+/* Extracts the features of every pair. A fall-back to the CPU replaces `vmaf`. */
 int vmaf_job_run(VmafJob *job);
 
 /* Predicts, pools and writes the log. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "job/backend.h"
 #include "job/nearest.h"
 #include "libvmaf/catalog.h"
 #include "libvmaf/log.h"
@@ -19,12 +20,13 @@ static int fail_unknown(const VmafNearest *nearest, VmafMessages *messages)
     return vmaf_messages_fail(messages, -EINVAL, "%s; see vmaf --list-features", messages->error);
 }
 
-static int check_extractor(const char *name, VmafMessages *messages)
+/* Only the first `length` bytes of the name have to match. */
+static int check_extractor(const char *name, size_t length, VmafMessages *messages)
 {
-    VmafNearest nearest = {name, strlen(name)};
+    VmafNearest nearest = {name, length};
     VmafExtractorInfo info;
     for (unsigned i = 0; !vmaf_extractor_info(i, &info); i++) {
-        if (!strcmp(name, info.name))
+        if (strlen(info.name) == length && !strncmp(name, info.name, length))
             return 0;
         vmaf_nearest_offer(&nearest, info.name);
     }
@@ -55,9 +57,7 @@ static int check_key(const VmafRecipeOption *option, VmafMessages *messages)
 static int set_option(VmafFeatureDictionary **dict, const VmafRecipeOption *option,
                       VmafMessages *messages)
 {
-    int err = check_extractor(option->extractor, messages);
-    if (!err)
-        err = check_key(option, messages);
+    int err = check_key(option, messages);
     if (!err)
         err = vmaf_messages_relay(messages,
                                   vmaf_feature_dictionary_set(dict, option->key, option->value));
@@ -67,7 +67,9 @@ static int set_option(VmafFeatureDictionary **dict, const VmafRecipeOption *opti
 static int overload(VmafJobModel *loaded, const VmafRecipeOption *option, VmafMessages *messages)
 {
     VmafFeatureDictionary *dict = NULL;
-    int err = set_option(&dict, option, messages);
+    int err = check_extractor(option->extractor, strlen(option->extractor), messages);
+    if (!err)
+        err = set_option(&dict, option, messages);
     if (!err)
         err = vmaf_messages_relay(
             messages, loaded->collection
@@ -107,7 +109,7 @@ static int register_model(VmafMetrics *metrics, VmafContext *vmaf, const VmafRec
 static int register_feature(VmafContext *vmaf, const VmafRecipeEntry *entry, VmafMessages *messages)
 {
     VmafFeatureDictionary *dict = NULL;
-    int err = check_extractor(entry->name, messages);
+    int err = check_extractor(entry->name, vmaf_backend_base_length(entry->name), messages);
     for (unsigned i = 0; i < entry->n_options && !err; i++)
         err = set_option(&dict, &entry->options[i], messages);
     if (!err)

@@ -3,10 +3,19 @@ if not get_option('enable_tests')
 endif
 
 cli_test_python = find_program('python3')
-foreach name : ['arguments', 'determinism', 'inputs', 'metrics', 'outputs', 'terminal']
+cli_test_env = {'VMAF_CLI': vmaf_cli.full_path()}
+cli_tests = ['arguments', 'determinism', 'inputs', 'metrics', 'outputs', 'terminal']
+
+# With CUDA, the simulator's folder declares this one.
+cli_cuda_test = files('test_cuda.py')
+if not get_option('enable_cuda')
+  cli_tests += 'cuda'
+endif
+
+foreach name : cli_tests
   test('cli_' + name, cli_test_python,
     args: ['-B', files('test_@0@.py'.format(name))],
-    env: {'VMAF_CLI': vmaf_cli.full_path()},
+    env: cli_test_env,
     depends: vmaf_cli,
     protocol: 'tap',
     suite: 'cli',

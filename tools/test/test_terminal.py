@@ -32,6 +32,7 @@ class Terminal(CliTest):
         shown, printed = self.watch(*PAIR, MODEL, "-o", "log")
         self.assertEqual(printed, "")
         self.assertRegex(shown, r"\AVMAF version \S+\npicture pool: \d+ pictures")
+        self.assertRegex(shown, r"\nbackend: (cpu|cuda) \(.+\): psnr")
         self.assertRegex(shown, r"\r1 frame  . \d+\.\d\d FPS, 33%, \d+:\d\d:\d\d left\x1b\[K")
         score = re.escape(self.succeeds(*PAIR, MODEL))
         self.assertRegex(shown, rf"\r3 frames . \d+\.\d\d FPS\x1b\[K\n{score}\Z")

@@ -122,8 +122,7 @@ static int check_complete(const VmafJobConfig *job, VmafMessages *messages)
 int parse_arguments(char **args, Settings *settings, VmafMessages *messages)
 {
     *settings = (Settings){
-        .job = {.precision = VMAF_PRECISION_DEFAULT,
-                .context.n_threads = vmaf_job_default_threads()},
+        .job = {.precision = VMAF_PRECISION_DEFAULT, .context.n_threads = VMAF_JOB_AUTO_THREADS},
     };
     Parser parser = {args, settings, messages};
     bool flags_ended = false;

@@ -87,6 +87,18 @@ static int set_precision(const Flag *flag, const char *value, Settings *settings
     return 0;
 }
 
+static int set_backend(const Flag *flag, const char *value, Settings *settings,
+                       VmafMessages *messages)
+{
+    VmafBackendChoice *choice = &settings->job.backend.choice;
+    *choice = !strcmp(value, "auto")   ? VMAF_BACKEND_AUTO
+              : !strcmp(value, "cpu")  ? VMAF_BACKEND_CPU
+              : !strcmp(value, "cuda") ? VMAF_BACKEND_CUDA
+                                       : VMAF_BACKEND_DEFAULT;
+    settings->show_backend = true;
+    return *choice ? 0 : refuse(flag, value, "auto, cpu or cuda", messages);
+}
+
 static int add_model(const Flag *flag, const char *value, Settings *settings,
                      VmafMessages *messages)
 {
@@ -174,6 +186,14 @@ const Flag flags[] = {
      NUMBER(job.context.n_threads, 0, VMAF_JOB_MAX_THREADS), .heading = "Speed"},
     {"cpumask", 0, "MASK", "turn instruction sets off: 16 AVX-512, 8 AVX2, -1 all", set_mask,
      FIELD(job.context.cpumask)},
+    {"backend", 0, "NAME",
+     "auto (default): the GPU if it works, or else the CPU\n"
+     "cpu, or cuda, which fails without a working GPU",
+     set_backend, .added = true},
+    {"device", 0, "N", "the GPU to use (default 0)", NUMBER(job.backend.device, 0, INT_MAX),
+     .added = true},
+    {"no_cuda", 0, NULL, "stay on the CPU, as --backend cpu does",
+     CHOICE(job.backend.choice, VMAF_BACKEND_CPU), .added = true},
     {"gpumask", 0, "MASK", "anything but 0 keeps work off the GPU", set_mask,
      FIELD(job.context.gpumask)},
 

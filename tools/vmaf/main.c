@@ -15,6 +15,12 @@ enum {
     STATUS_FAILED = 255,
 };
 
+/* A failing driver or disk, or a lack of memory, says nothing about the frames. */
+static int status_of_run(int err)
+{
+    return !err ? STATUS_OK : err == -EIO || err == -ENOMEM ? STATUS_FAILED : STATUS_BAD_FRAMES;
+}
+
 static void print_scores(const VmafJob *job, bool watched)
 {
     const VmafJobConfig *config = job->config;
@@ -31,13 +37,16 @@ static void print_scores(const VmafJob *job, bool watched)
 static int score(Settings *settings, Terminal *terminal, VmafMessages *messages)
 {
     const bool watched = !settings->quiet && isatty(STDERR_FILENO);
-    settings->job.on_progress = watched ? terminal_progress : NULL;
+    if (watched)
+        settings->job.on_progress = terminal_progress;
+    else if (settings->show_backend && !settings->quiet)
+        settings->job.on_progress = terminal_backend;
     settings->job.user = terminal;
 
     VmafJob job;
     int status = vmaf_job_open(&job, &settings->job, messages) ? STATUS_FAILED : STATUS_OK;
     if (!status)
-        status = vmaf_job_run(&job) ? STATUS_BAD_FRAMES : STATUS_OK;
+        status = status_of_run(vmaf_job_run(&job));
     if (!status) {
         terminal_finish(terminal);
         status = vmaf_job_finish(&job) ? STATUS_FAILED : STATUS_OK;

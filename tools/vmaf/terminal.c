@@ -75,6 +75,13 @@ static void draw(Terminal *terminal)
     terminal->line_open = true;
 }
 
+void terminal_backend(void *user, const VmafJobProgress *progress)
+{
+    (void)user;
+    if (!progress->done)
+        fprintf(stderr, "backend: %s\n", progress->backend->summary);
+}
+
 void terminal_progress(void *user, const VmafJobProgress *progress)
 {
     Terminal *terminal = user;
@@ -82,6 +89,7 @@ void terminal_progress(void *user, const VmafJobProgress *progress)
     if (!progress->done) {
         fprintf(stderr, "VMAF version %s\npicture pool: %u pictures pre-allocated\n",
                 vmaf_version(), progress->pictures);
+        terminal_backend(terminal, progress);
         terminal->started = now();
     } else if (progress->done == 1 || now() - terminal->drawn >= redraw_interval) {
         draw(terminal);

@@ -19,6 +19,7 @@ void print_text(FILE *stream, const char *text);
 /* Callbacks for a job; the first argument is a Terminal. */
 void terminal_warn(void *terminal, const char *line);
 void terminal_progress(void *user, const VmafJobProgress *progress);
+void terminal_backend(void *user, const VmafJobProgress *progress); /* shows only what runs where */
 
 void terminal_error(Terminal *terminal, const char *line);
 

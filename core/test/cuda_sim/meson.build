@@ -107,3 +107,12 @@ foreach name, program : sim_tests
     timeout: 300,
   )
 endforeach
+
+test('cli_cuda', cli_test_python,
+  args: ['-B', cli_cuda_test],
+  depends: [vmaf_cli, cuda_sim_lib],
+  env: cli_test_env + {'VMAF_CUDA_SIM': cuda_sim_dir, 'VMAF_CUDA_TWINS': ' '.join(cuda_extractors)},
+  protocol: 'tap',
+  suite: 'sim',
+  timeout: 600,
+)
