@@ -3,7 +3,9 @@
 
 enum {
     /* Output rows that share each load. Their sums and their inputs take half the registers. */
-    ROWS = VEC_REGISTERS / 4
+    ROWS = VEC_REGISTERS / 4,
+    LONG_FILTER = 9, /* taps from which it pays to split a row */
+    RUN = 512,       /* columns that are split at a time */
 };
 
 /* Needs n >= LANES_32: the last vector overlaps the one before it. */
@@ -39,25 +41,19 @@ static void subtract(float *out, const void *a, const void *b, int n, unsigned b
         convert_row(out, a, b, n, 1, 0, false, true);
 }
 
-/* A group of sums whose tap k reads rows[k] + x or, without `rows`, in + x + k. */
-VMAF_INLINE void filter_group(vfloat sum[GROUP], const float *const *rows, const float *in, int x,
-                              const PlaneTaps *taps, bool down)
-{
-    for (int i = 0; i < GROUP; i++)
-        sum[i] = taps->at[0] * vload_f32((down ? rows[0] : in) + x + i * LANES_32);
-    for (int k = 1; k < taps->n; k++) {
-        const float *from = (down ? rows[k] : in + k) + x;
-        for (int i = 0; i < GROUP; i++)
-            sum[i] += taps->at[k] * vload_f32(from + i * LANES_32);
-    }
-}
-
+/* Tap k reads rows[k] if the filter goes `down`, and otherwise in + k. */
 VMAF_INLINE void filter_row(float *out, const float *const *rows, const float *in,
                             const PlaneTaps *taps, int n, bool down)
 {
     for (int x = 0; x < n; x += GROUP_LANES) {
         vfloat sum[GROUP];
-        filter_group(sum, rows, in, x, taps, down);
+        for (int i = 0; i < GROUP; i++)
+            sum[i] = taps->at[0] * vload_f32((down ? rows[0] : in) + x + i * LANES_32);
+        for (int k = 1; k < taps->n; k++) {
+            const float *from = (down ? rows[k] : in + k) + x;
+            for (int i = 0; i < GROUP; i++)
+                sum[i] += taps->at[k] * vload_f32(from + i * LANES_32);
+        }
         for (int i = 0; i < GROUP; i++)
             vstore_f32(out + x + i * LANES_32, sum[i]);
     }
@@ -68,20 +64,64 @@ static void filter_down(float *out, const float *const *rows, const PlaneTaps *t
     filter_row(out, rows, NULL, taps, n, true);
 }
 
+/* A run of a row, with its even and odd columns apart. */
+typedef struct Phases {
+    _Alignas(VMAF_ALIGNMENT) float even[(RUN + PLANE_MAX_TAPS - 1) / 2],
+        odd[(RUN + PLANE_MAX_TAPS - 1) / 2];
+} Phases;
+
+/* Makes the outputs at GROUP_LANES columns from 2 * x, or with a step of 2 at the even ones. */
+VMAF_INLINE void filter_phases(float *out, const Phases *in, int x, const PlaneTaps *taps, int step)
+{
+    vfloat at_even[GROUP / 2], at_odd[GROUP / 2], odd[GROUP / 2];
+    for (int i = 0; i < GROUP / 2; i++) {
+        odd[i] = vload_f32(in->odd + x + i * LANES_32);
+        at_even[i] = taps->at[0] * vload_f32(in->even + x + i * LANES_32);
+        at_odd[i] = taps->at[0] * odd[i];
+    }
+    for (ptrdiff_t k = 1; k <= taps->n / 2; k++) {
+        const float first = taps->at[2 * k - 1], second = taps->at[2 * k];
+        for (int i = 0; i < GROUP / 2; i++) {
+            const vfloat even = vload_once_f32(in->even + x + i * LANES_32 + k);
+            at_even[i] = at_even[i] + first * odd[i] + second * even;
+            odd[i] = vload_once_f32(in->odd + x + i * LANES_32 + k);
+            at_odd[i] = at_odd[i] + first * even + second * odd[i];
+        }
+    }
+    for (int i = 0; i < GROUP / 2; i++) {
+        if (step == 2)
+            vstore_f32(out + x + i * LANES_32, at_even[i]);
+        else
+            vstore_interleaved_f32(out + 2 * (x + i * LANES_32), at_even[i], at_odd[i]);
+    }
+}
+
+/* Unaligned loads limit a long filter. With the columns apart, each load serves two outputs. */
+VMAF_INLINE void filter_split(float *out, const float *in, const PlaneTaps *taps, int n, int step)
+{
+    for (int start = 0; start < n * step; start += RUN) {
+        const int run = VMAF_MIN(n * step - start, RUN);
+        Phases phases;
+        for (int x = 0; 2 * x < run + taps->n - 1; x += LANES_32) {
+            const vint low = vload(in + start + 2 * x), high = vload(in + start + 2 * x + LANES_32);
+            vstore(phases.even + x, veven_32(low, high));
+            vstore(phases.odd + x, vodd_32(low, high));
+        }
+        for (int x = 0; 2 * x < run; x += GROUP_LANES / 2)
+            filter_phases(out + start / step, &phases, x, taps, step);
+    }
+}
+
 static void filter_across(float *out, const float *in, const PlaneTaps *taps, int n, int step)
 {
-    if (step == 1) {
-        filter_row(out, NULL, in, taps, n, false);
-    } else if (step == 2) {
-        for (int x = 0; x < n; x += GROUP_LANES / 2) {
-            vfloat sum[GROUP];
-            filter_group(sum, NULL, in, 2 * x, taps, false);
-            vstore(out + x, veven_32(vbits(sum[0]), vbits(sum[1])));
-            vstore(out + x + LANES_32, veven_32(vbits(sum[2]), vbits(sum[3])));
-        }
-    } else {
+    if (step == 2)
+        filter_split(out, in, taps, n, 2);
+    else if (step != 1)
         vmaf_plane_dsp_c.filter_across(out, in, taps, n, step);
-    }
+    else if (taps->n >= LONG_FILTER)
+        filter_split(out, in, taps, n, 1);
+    else
+        filter_row(out, NULL, in, taps, n, false);
 }
 
 VMAF_INLINE vfloat load_product(const float *const *rows, const float *const *factors, int k, int x,

@@ -1,4 +1,4 @@
-/* Vector forms of plane_math.h, and an operation that the vector layer lacks. */
+/* Vector forms of plane_math.h, and operations that the vector layer lacks. */
 
 #ifndef VMAF_FEATURE_PLANE_PLANE_VECTOR_H
 #define VMAF_FEATURE_PLANE_PLANE_VECTOR_H
@@ -22,6 +22,28 @@ VMAF_INLINE vfloat vpick_f32(const float *p, vint index)
 #else
     return _mm512_permutex2var_ps(low, index, high);
 #endif
+}
+
+/* Stores a[0], b[0], a[1], b[1] and so on. */
+VMAF_INLINE void vstore_interleaved_f32(float *p, vfloat a, vfloat b)
+{
+#ifdef SIMD_AVX2
+    const vfloat low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
+    vstore_f32(p, _mm256_permute2f128_ps(low, high, 0x20));
+    vstore_f32(p + LANES_32, _mm256_permute2f128_ps(low, high, 0x31));
+#else
+    const vint lanes = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    vstore_f32(p, _mm512_permutex2var_ps(a, lanes, b));
+    vstore_f32(p + LANES_32, _mm512_permutex2var_ps(a, vadd_i32(lanes, vset_i32(8)), b));
+#endif
+}
+
+/* A load that the compiler cannot repeat for each use of its value. */
+VMAF_INLINE vfloat vload_once_f32(const float *p)
+{
+    vfloat v = vload_f32(p);
+    __asm__("" : "+v"(v));
+    return v;
 }
 
 /* LANES_32 samples from column x of a row. `wide` says that they are stored as words. */
