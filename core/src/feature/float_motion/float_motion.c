@@ -113,7 +113,9 @@ static int init(void *state, const VmafSetup *setup, VmafNeeds *needs)
     if (err)
         return err;
     Stages stages;
-    needs->scratch_size = lay_out(s, &stages, (PlaneInput){0}, NULL);
+    const size_t lines_size = PLANE_BAND * float_motion_stride(setup->format.w) * sizeof(float);
+    const size_t stages_size = lay_out(s, &stages, (PlaneInput){0}, NULL);
+    needs->scratch_size = VMAF_MAX(stages_size, lines_size);
     needs->ref_planes = shared->add_uv ? VMAF_PLANES_ALL : VMAF_PLANES_LUMA;
     needs->reach_after = needs->ref_history = 1;
     return 0;
@@ -126,20 +128,32 @@ static void close_state(void *state)
         vmaf_resampler_close(&s->halver[p]);
 }
 
+static void measure_plane(const FloatMotionState *s, PlaneInput input, void *scratch,
+                          FloatMotionSums *sums)
+{
+    const unsigned p = input.plane;
+    const bool halved = s->halver[p].taps;
+    if (s->dsp->sum_plane && !halved && s->taps->n == FLOAT_MOTION_TAPS &&
+        input.picture->w[p] >= FLOAT_MOTION_MIN_WIDTH) {
+        sums->full[p] = s->dsp->sum_plane(input, s->taps, scratch);
+        return;
+    }
+    Stages stages;
+    lay_out(s, &stages, input, scratch);
+    PlaneRows *full = &stages.filtered, *half = &stages.halved;
+    for (int y = 0; y < full->h; y++) {
+        sums->full[p] += s->dsp->sum(vmaf_rows_get(full, y), full->w);
+        if (halved && (y % 2 || y + 1 == full->h))
+            sums->half[p] += s->dsp->sum(vmaf_rows_get(half, y / 2), half->w);
+    }
+}
+
 static int measure(const void *state, const VmafFrame *frame, void *scratch, void *sums)
 {
     const FloatMotionState *s = state;
     FloatMotionSums total = {0};
-    for (unsigned p = 0; p < s->n_planes && frame->ref.at[1]; p++) {
-        Stages stages;
-        lay_out(s, &stages, (PlaneInput){frame->ref.at[1], frame->ref.at[0], p}, scratch);
-        PlaneRows *full = &stages.filtered, *half = &stages.halved;
-        for (int y = 0; y < full->h; y++) {
-            total.full[p] += s->dsp->sum(vmaf_rows_get(full, y), full->w);
-            if (s->halver[p].taps && (y % 2 || y + 1 == full->h))
-                total.half[p] += s->dsp->sum(vmaf_rows_get(half, y / 2), half->w);
-        }
-    }
+    for (unsigned p = 0; p < s->n_planes && frame->ref.at[1]; p++)
+        measure_plane(s, (PlaneInput){frame->ref.at[1], frame->ref.at[0], p}, scratch, &total);
     for (unsigned d = 0; d < s->setup->n_dist; d++)
         ((FloatMotionSums *)sums)[d] = total;
     return 0;

@@ -29,4 +29,17 @@ static void covariance(const float *residual, int w, int h, SpeedMatrix *out)
     }
 }
 
-const SpeedDsp vmaf_speed_dsp_c = {covariance};
+static void multiply(const SpeedMatrix *a, SpeedMatrix *b, int first)
+{
+    const SpeedMatrix before = *b;
+    for (int i = first; i < SPEED_AREA; i++) {
+        for (int j = 0; j < SPEED_COLUMNS; j++) {
+            float sum = 0;
+            for (int k = first; k < SPEED_AREA; k++)
+                sum += a->at[i][k] * before.at[k][j];
+            b->at[i][j] = sum;
+        }
+    }
+}
+
+const SpeedDsp vmaf_speed_dsp_c = {covariance, multiply};

@@ -133,21 +133,6 @@ void vmaf_speed_eigenvalues(const SpeedMatrix *matrix, float values[SPEED_AREA])
     memcpy(values, t.diagonal, sizeof(t.diagonal));
 }
 
-/* out = a * b in the rows from `first` on, where a's earlier columns are zero. `out` may be b. */
-static void multiply(SpeedMatrix *out, const SpeedMatrix *a, const SpeedMatrix *b, int first)
-{
-    SpeedMatrix product;
-    for (int i = first; i < N; i++) {
-        float row[SPEED_COLUMNS] = {0};
-        for (int k = first; k < N; k++) {
-            for (int j = 0; j < SPEED_COLUMNS; j++)
-                row[j] += a->at[i][k] * b->at[k][j];
-        }
-        memcpy(product.at[i], row, sizeof(row));
-    }
-    memcpy(out->at[first], product.at[first], (N - first) * sizeof(product.at[0]));
-}
-
 /* The rows, from k on, of the reflection that clears column k below the diagonal. */
 static void make_reflection(SpeedMatrix *reflection, const SpeedMatrix *a, int k)
 {
@@ -165,7 +150,7 @@ static void make_reflection(SpeedMatrix *reflection, const SpeedMatrix *a, int k
     }
 }
 
-bool vmaf_speed_factorise(const SpeedMatrix *matrix, SpeedFactors *factors)
+bool vmaf_speed_factorise(const SpeedDsp *dsp, const SpeedMatrix *matrix, SpeedFactors *factors)
 {
     SpeedMatrix rest = *matrix, reflection;
     memset(&factors->rotation, 0, sizeof(factors->rotation));
@@ -173,10 +158,11 @@ bool vmaf_speed_factorise(const SpeedMatrix *matrix, SpeedFactors *factors)
         factors->rotation.at[i][i] = 1;
     for (int k = 0; k < N - 1; k++) {
         make_reflection(&reflection, &rest, k);
-        multiply(&rest, &reflection, &rest, k);
-        multiply(&factors->rotation, &reflection, &factors->rotation, k);
+        dsp->multiply(&reflection, &rest, k);
+        dsp->multiply(&reflection, &factors->rotation, k);
     }
-    multiply(&factors->triangle, &factors->rotation, matrix, 0);
+    factors->triangle = *matrix;
+    dsp->multiply(&factors->rotation, &factors->triangle, 0);
     for (int i = 0; i < N; i++) {
         if (fabsf(factors->triangle.at[i][i]) < SPEED_EPSILON)
             return false;
@@ -184,9 +170,11 @@ bool vmaf_speed_factorise(const SpeedMatrix *matrix, SpeedFactors *factors)
     return true;
 }
 
-void vmaf_speed_solve(const SpeedFactors *factors, const SpeedMatrix *sides, SpeedMatrix *solutions)
+void vmaf_speed_solve(const SpeedDsp *dsp, const SpeedFactors *factors, const SpeedMatrix *sides,
+                      SpeedMatrix *solutions)
 {
-    multiply(solutions, &factors->rotation, sides, 0);
+    *solutions = *sides;
+    dsp->multiply(&factors->rotation, solutions, 0);
     for (int i = N - 1; i >= 0; i--) {
         const float *triangle = factors->triangle.at[i];
         float row[SPEED_COLUMNS];

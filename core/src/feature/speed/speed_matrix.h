@@ -6,18 +6,10 @@
 #ifndef VMAF_FEATURE_SPEED_SPEED_MATRIX_H
 #define VMAF_FEATURE_SPEED_SPEED_MATRIX_H
 
-#include "feature/speed/speed.h"
+#include "feature/speed/speed_dsp.h"
 
 /* A smaller eigenvalue or pivot makes a matrix singular. */
 #define SPEED_EPSILON 1e-6
-
-enum {
-    SPEED_COLUMNS = 28 /* SPEED_AREA, padded so that loops along a row vectorise */
-};
-
-typedef struct SpeedMatrix {
-    float at[SPEED_AREA][SPEED_COLUMNS];
-} SpeedMatrix;
 
 /* rotation * matrix = triangle, of which only the upper part is meant. */
 typedef struct SpeedFactors {
@@ -28,10 +20,10 @@ typedef struct SpeedFactors {
 void vmaf_speed_eigenvalues(const SpeedMatrix *matrix, float values[SPEED_AREA]);
 
 /* Returns false when the matrix is singular. */
-bool vmaf_speed_factorise(const SpeedMatrix *matrix, SpeedFactors *factors);
+bool vmaf_speed_factorise(const SpeedDsp *dsp, const SpeedMatrix *matrix, SpeedFactors *factors);
 
 /* Solves matrix * solutions = sides, for all SPEED_COLUMNS columns. */
-void vmaf_speed_solve(const SpeedFactors *factors, const SpeedMatrix *sides,
+void vmaf_speed_solve(const SpeedDsp *dsp, const SpeedFactors *factors, const SpeedMatrix *sides,
                       SpeedMatrix *solutions);
 
 #endif

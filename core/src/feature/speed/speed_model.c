@@ -30,7 +30,7 @@ static void find_scales(const SpeedState *s, const float *residual, const SpeedF
         const int n = VMAF_MIN(n_blocks - first, SPEED_COLUMNS);
         SpeedMatrix columns, solutions;
         gather_blocks(s, residual, first, n, &columns);
-        vmaf_speed_solve(factors, &columns, &solutions);
+        vmaf_speed_solve(s->dsp, factors, &columns, &solutions);
         float scales[SPEED_COLUMNS] = {0};
         for (int a = 0; a < SPEED_AREA; a++) {
             for (int j = 0; j < SPEED_COLUMNS; j++)
@@ -51,7 +51,7 @@ bool vmaf_speed_fit(const SpeedState *s, const float *residual, const SpeedMatri
             return false;
     }
     SpeedFactors factors;
-    if (!vmaf_speed_factorise(covariance, &factors))
+    if (!vmaf_speed_factorise(s->dsp, covariance, &factors))
         return false;
     find_scales(s, residual, &factors, blocks);
 

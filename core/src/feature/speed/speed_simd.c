@@ -1,4 +1,4 @@
-/* Lanes hold different entries of the covariance, so that each entry keeps the order of its sum. */
+/* Lanes hold different entries of a matrix, so that each entry keeps the order of its sum. */
 
 #include "feature/simd/simd.h"
 #include "feature/speed/speed_dsp.h"
@@ -93,4 +93,23 @@ static void covariance(const float *residual, int w, int h, SpeedMatrix *out)
     }
 }
 
-const SpeedDsp SIMD_NAME(vmaf_speed_dsp) = {covariance};
+/* Makes SPEED_SIDE rows at a time, and drops those above `first`. */
+static void multiply(const SpeedMatrix *a, SpeedMatrix *b, int first)
+{
+    for (int j = 0; j < SPEED_COLUMNS; j += LANES_32) {
+        vfloat product[SPEED_AREA];
+        for (int top = first - first % SPEED_SIDE; top < SPEED_AREA; top += SPEED_SIDE) {
+            vfloat sums[SPEED_SIDE] = {0};
+            for (int k = first; k < SPEED_AREA; k++) {
+                for (int i = 0; i < SPEED_SIDE; i++)
+                    sums[i] += a->at[top + i][k] * vload_f32(&b->at[k][j]);
+            }
+            for (int i = 0; i < SPEED_SIDE; i++)
+                product[top + i] = sums[i];
+        }
+        for (int i = first; i < SPEED_AREA; i++)
+            vstore_f32(&b->at[i][j], product[i]);
+    }
+}
+
+const SpeedDsp SIMD_NAME(vmaf_speed_dsp) = {covariance, multiply};
