@@ -54,6 +54,16 @@ VMAF_INLINE void load_row(vint out[HVS_SIDE], const void *row, bool wide)
     }
 }
 
+/* Eight short runs at once are more than the processor foresees by itself. */
+VMAF_INLINE void prefetch(const VmafPicture *pic, unsigned plane, int x, int y)
+{
+    const uint8_t *row = vmaf_picture_row(pic, plane, VMAF_MIN(y, (int)pic->h[plane] - 1));
+    const size_t size = vmaf_sample_size(pic->bpc);
+    const size_t end = VMAF_MIN(x + GROUP_READ, (int)pic->w[plane]) * size;
+    for (size_t at = x * size; at < end; at += VMAF_ALIGNMENT)
+        __builtin_prefetch(row + at, 0, 2);
+}
+
 /* Blocks that the plane does not hold whole load as zeros. */
 VMAF_INLINE void load_group(Group *group, const VmafPicture *pic, unsigned plane, int x, int y,
                             bool wide)
@@ -71,8 +81,10 @@ VMAF_INLINE void load_group(Group *group, const VmafPicture *pic, unsigned plane
         rows = (const uint8_t *)padded;
         stride = sizeof(padded[0]);
     }
-    for (int i = 0; i < HVS_AREA; i += HVS_SIDE)
+    for (int i = 0; i < HVS_AREA; i += HVS_SIDE) {
+        prefetch(pic, plane, x, y + HVS_STEP + i / HVS_SIDE);
         load_row(&group->at[i], rows + i / HVS_SIDE * stride, wide);
+    }
 
     if (hvs_blocks(left) < LANES_16) {
         int16_t whole[LANES_16];
