@@ -40,7 +40,7 @@ foreach line : fs.read(repo_root / 'resource/models.txt').split('\n')
     path = fields[1].substring(6) # without "model/"
     json = ''
     foreach folder : model_folders
-      foreach file : [folder / path, folder / fs.name(path)]
+      foreach file : [folder / path] + (path.contains('/') ? [folder / fs.name(path)] : [])
         if json == '' and folder != '' and fs.is_file(file)
           if fs.hash(file, 'sha256') == fields[2]
             json = fs.read(file)
