@@ -85,8 +85,8 @@ static void options_match_libvmaf(void **state)
         const char *options, *name;
         double score;
     } cases[] = {
-        {321, 241, "eotf=pq:tvi_threshold=0.05", "cambi_eotf_pq_tvit_0.05", 21.799155},
-        {321, 241, "cambi_eotf=pq:tvi_threshold=0.05", "cambi_ceot_pq_tvit_0.05", 21.799155},
+        {321, 241, "eotf=pq:tvi_threshold=0.1", "cambi_eotf_pq_tvit_0.1", 21.474788},
+        {321, 241, "cambi_eotf=pq:tvi_threshold=0.1", "cambi_ceot_pq_tvit_0.1", 21.474788},
         {321, 241, "topk=0.2:cambi_topk=0.9", "cambi_ctpk_0.9_topk_0.2", 27.207368},
         {321, 241, "cambi_topk=0.9", "cambi_ctpk_0.9", 17.477917},
         {321, 241, "topk=0.0001", "cambi_topk_0.0001", 28.322923},
