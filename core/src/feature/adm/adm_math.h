@@ -110,15 +110,16 @@ typedef struct AdmDivisor {
 
 VMAF_INLINE AdmDivisor adm_divisor(int32_t o)
 {
-    AdmDivisor divisor = {0, 0};
-    const int64_t magnitude = adm_abs(o);
-    for (int step = 16; step; step /= 2) {
-        if (magnitude >> (divisor.exponent + step + 14))
-            divisor.exponent += step;
-    }
-    if (o)
-        divisor.reciprocal =
-            (o < 0 ? -(1 << 30) : 1 << 30) / (int32_t)adm_round(magnitude, divisor.exponent);
+    /* The divisor is rounded to its 15 leading bits. */
+    const uint32_t magnitude = (uint32_t)adm_abs(o);
+#ifdef __CUDA_ARCH__
+    AdmDivisor divisor = {0, 17 - __clz(magnitude | 1 << 14)};
+#else
+    AdmDivisor divisor = {0, 17 - __builtin_clz(magnitude | 1 << 14)};
+#endif
+    const uint32_t leading = (magnitude + (1U << divisor.exponent >> 1)) >> divisor.exponent;
+    const int32_t reciprocal = o ? (int32_t)((1U << 30) / leading) : 0;
+    divisor.reciprocal = o < 0 ? -reciprocal : reciprocal;
     return divisor;
 }
 

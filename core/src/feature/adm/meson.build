@@ -14,3 +14,7 @@ simd_sources += files(
   'adm_weigh_simd.c',
 )
 extractors += ['adm']
+
+cuda_sources += files('adm_cuda.c')
+cuda_kernel_sources += files('adm.cu')
+cuda_extractors += ['adm']
