@@ -1,3 +1,7 @@
 library_sources += files('vif.c', 'vif_c.c', 'vif_pyramid.c')
 simd_sources += files('vif_simd.c')
 extractors += ['vif']
+
+cuda_sources += files('vif_cuda.c')
+cuda_kernel_sources += files('vif.cu')
+cuda_extractors += ['vif']
