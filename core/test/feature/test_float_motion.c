@@ -26,8 +26,9 @@ static TestClip clip_of(unsigned w, unsigned h, unsigned n_frames)
 
 static void expect(TestClip clip, const char *options, const char *name, const double *want)
 {
+    const unsigned n_frames = clip.n_frames;
     VmafContext *vmaf = test_run(&clip, "float_motion", options);
-    for (unsigned i = 0; i < clip.n_frames; i++)
+    for (unsigned i = 0; i < n_frames; i++)
         assert_near(test_score(vmaf, name, i), want[i], want[i] ? 1e-6 * (1 + want[i]) : 0);
     vmaf_close(vmaf);
 }

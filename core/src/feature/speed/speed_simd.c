@@ -41,8 +41,10 @@ VMAF_INLINE void centre(double *out, const float *patch, int w, const Means *mea
     }
 }
 
-/* Adds n patches to one vector, from column b, of the TILE rows from a. */
-VMAF_INLINE void add_tile(double (*sums)[PADDED], double (*patches)[PADDED], int n, int a, int b)
+/* Adds n patches to one vector, from column b, of the TILE rows from a. Inlined, GCC would keep
+ * a sum on the stack. */
+__attribute__((noinline)) static void add_tile(double (*sums)[PADDED], double (*patches)[PADDED],
+                                               int n, int a, int b)
 {
     vdouble tile[TILE];
     for (int i = 0; i < TILE; i++)
