@@ -13,6 +13,7 @@ cuda_sim_lib = disabler()
 if get_option('enable_cuda')
   subdir('cuda_sim')
   subdir('cuda')
+  subdir('bench')
 endif
 
 # Each folder adds {name: sources} for its cmocka programs.
