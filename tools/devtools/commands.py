@@ -10,6 +10,8 @@ from devtools.project import DevError, say
 COMMANDS = {
     "run": ("run", "set up, build and run vmaf; with no arguments, on a generated pair"),
     "test": ("testing", "set up, build and run all tests"),
+    "sim": ("sim", "run a command on the CUDA simulator"),
+    "gpu-check": ("gpu_check", "check and time the CUDA backend on a GPU"),
     "models": ("models", "find or download Netflix's models, and print their folder"),
     "install": ("packages", "install the Debian packages that a job needs"),
     "bench": ("bench", "time vmaf, alone or against a libvmaf binary"),

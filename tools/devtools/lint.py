@@ -98,7 +98,7 @@ def mypy(files: list[Path]) -> str:
 # name: (which files it reads, the check)
 LINTERS: dict[str, tuple[Callable[[Path], bool], Callable[[list[Path]], str]]] = {
     "clang-format": (lambda path: path.suffix in C_SUFFIXES, clang_format),
-    "clang-tidy": (lambda path: path.suffix in {*tidy.SOURCES, ".h"}, clang_tidy),
+    "clang-tidy": (lambda path: path.suffix in tidy.SOURCES | tidy.HEADERS, clang_tidy),
     "ruff check": (is_python, ruff_check),
     "ruff format": (is_python, ruff_format),
     "mypy": (lambda path: is_python(path) and not is_test(path), mypy),

@@ -25,7 +25,7 @@ def measure(command: Command) -> Measurement:
         # GNU time has to start it.
         timed = ["time", "--format=%M", f"--output={memory}", *map(str, command)]
         start = time.perf_counter()
-        quietly([*timed, "--quiet", "--json", "--output", log])
+        quietly([*timed, "--gpumask=1", "--quiet", "--json", "--output", log])
         seconds = time.perf_counter() - start
         try:
             frames = json.loads(log.read_text())["frames"]

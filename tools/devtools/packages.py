@@ -48,9 +48,14 @@ BUILD = [
     library("jansson", "libjansson-dev"),
 ]
 CMOCKA = library("cmocka", "libcmocka-dev")
+CXX = Need(  # for the CUDA simulator
+    "a C++ compiler",
+    "g++",
+    lambda: "CXX" in os.environ or any(map(shutil.which, ("c++", "g++", "clang++"))),
+)
 # Meson builds more when it finds these, so a build folder is configured again when one arrives.
-OPTIONAL = [CMOCKA]
-TEST = [*BUILD, CMOCKA]
+OPTIONAL = [CMOCKA, CXX]
+TEST = [*BUILD, CMOCKA, CXX]
 SANITIZE = [
     *TEST,
     Need(

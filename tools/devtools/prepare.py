@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from devtools import meson, models, packages
+from devtools import cuda, meson, models, packages
 from devtools.project import ROOT
 
 BUILD = ROOT / "build"
@@ -21,6 +21,6 @@ def configured(folder: Path, needs: Sequence[packages.Need], options: Mapping[st
 
 def cli(needs: Sequence[packages.Need]) -> Path:
     """Builds the vmaf command and nothing else, and returns its path."""
-    configured(BUILD, needs, {})
+    configured(BUILD, needs, cuda.options(BUILD, only_with_gpu=True))
     meson.compile_targets(BUILD, [CLI_TARGET])
     return BUILD / CLI_TARGET

@@ -33,7 +33,10 @@ def cores() -> int:
 
 
 def capture(
-    command: Command, cwd: Path = ROOT, env: Mapping[str, str] | None = None
+    command: Command,
+    cwd: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
 ) -> subprocess.CompletedProcess[str]:
     """Runs a program away from our stdin, with `env` added, and merges its stderr into stdout."""
     return subprocess.run(
@@ -45,6 +48,7 @@ def capture(
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
+        timeout=timeout,
         check=False,
     )
 

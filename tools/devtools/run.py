@@ -29,11 +29,11 @@ def score_sample(vmaf: Path) -> int:
     return 0
 
 
-def become(vmaf: Path, arguments: list[str]) -> NoReturn:
+def become(program: str | Path, arguments: list[str]) -> NoReturn:
     # Python ignores these signals, and a program that replaces it would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execv(vmaf, [str(vmaf), *arguments])
+    os.execv(program, [str(program), *arguments])
 
 
 def main(arguments: list[str]) -> int:

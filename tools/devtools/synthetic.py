@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from devtools.project import CACHE, replacing
+from devtools.project import CACHE, locked, replacing
 
 TILE = 256  # the texture repeats after this many pixels
 PAN = (2, 1)  # pixels a frame, across and down
@@ -59,8 +59,9 @@ def write_clip(path: Path, tile: Tile, width: int, height: int, frames: int) -> 
 def pair(name: str, width: int, height: int, frames: int) -> tuple[Path, Path]:
     """The reference and the distorted clip, made on first use. The size must be even."""
     ref, dist = (CACHE / "clips" / f"{name}_{side}.y4m" for side in ("ref", "dis"))
-    if not (ref.exists() and dist.exists()):
-        tile = texture()
-        write_clip(ref, tile, width, height, frames)
-        write_clip(dist, degraded(tile), width, height, frames)
+    with locked(name):
+        if not (ref.exists() and dist.exists()):
+            tile = texture()
+            write_clip(ref, tile, width, height, frames)
+            write_clip(dist, degraded(tile), width, height, frames)
     return ref, dist

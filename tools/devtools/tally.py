@@ -10,6 +10,10 @@ TAP_CASE = re.compile(r"(?P<not>not )?ok\b[ \d]*(- )?(?P<name>.*?)(#\s*(?i:skip)
 TAP_SKIP_ALL = re.compile(r"^1\.\.0\s*#\s*(?i:skip)\S*(.*)", re.MULTILINE)
 
 
+def totals(passed: int, failed: int, skipped: int) -> str:
+    return f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else "")
+
+
 @dataclass
 class Tally:
     passed: int = 0
@@ -57,7 +61,6 @@ class Tally:
         return self.passed + len(self.failed) + len(self.skipped)
 
     def report(self) -> str:
-        summary = f"{self.passed} passed, {len(self.failed)} failed"
-        summary += f", {len(self.skipped)} skipped" if self.skipped else ""
+        summary = totals(self.passed, len(self.failed), len(self.skipped))
         lines = [f"SKIP {case}" for case in self.skipped] + [f"FAIL {case}" for case in self.failed]
         return "\n".join([*lines, summary])

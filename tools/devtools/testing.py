@@ -8,17 +8,19 @@ import sys
 import unittest
 from pathlib import Path
 
-from devtools import meson, packages, prepare
+from devtools import cuda, meson, packages, prepare
 from devtools.project import ROOT, DevError, cores
 from devtools.tally import Tally
 
 SANITIZE_FOLDER = ROOT / "build-sanitize"
+# Line numbers are enough for a report. Tracking variables too makes SIMD files compile for minutes.
+SANITIZE_FLAGS = "-g1 -fno-sanitize-recover=all"
 SANITIZE_OPTIONS = {
     "b_sanitize": "address,undefined",
     "b_lundef": "false",  # Clang leaves the runtime out of shared libraries
     "optimization": "1",
-    "debug": "true",
-    "c_args": "-fno-sanitize-recover=all",
+    "debug": "false",
+    "c_args": SANITIZE_FLAGS,
 }
 # A report aborts, as its usual exit status of 1 would satisfy a test that expects a refusal.
 SANITIZE_ENV = {
@@ -72,16 +74,23 @@ def main(arguments: list[str]) -> int:
     if options.sanitize:
         folder, needs, settings = SANITIZE_FOLDER, packages.SANITIZE, SANITIZE_OPTIONS
     tally = Tally()
+    backend = (
+        cuda.known(cuda.OFF) if ("enable_cuda", "false") in options.meson else cuda.options(folder)
+    )
+    settings = {"enable_tests": "true", **backend, **settings, **dict(options.meson)}
+    if settings["enable_cuda"] != "true":
+        tally.skipped.append(f"the CUDA backend: {cuda.why_absent() or 'it is turned off'}")
+    elif options.sanitize:
+        settings.setdefault("cpp_args", SANITIZE_FLAGS)  # for the simulator
     try:
-        prepare.configured(
-            folder, needs, {"enable_tests": "true", **settings, **dict(options.meson)}
-        )
+        prepare.configured(folder, needs, settings)
         meson.compile_targets(folder, ["all", "meson-test-prereq"])
     except DevError as error:
         print(error, file=sys.stderr, flush=True)
         tally.failed.append(f"the build in {folder.name}/")
     else:
         run_meson_tests(folder, options.sanitize, tally)
-    run_own_tests(tally)
+    if not options.sanitize:
+        run_own_tests(tally)
     print(tally.report())
     return int(bool(tally.failed))

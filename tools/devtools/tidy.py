@@ -6,11 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from devtools import meson
+from devtools import cuda, meson
 from devtools.project import ROOT, Command, capture
 
 FOLDER = ROOT / "build-lint"
 SOURCES = {".c", ".cpp"}
+HEADERS = {".h", ".hpp"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def compiler_flags(command: str) -> tuple[str, ...]:
 
 def compiled_units() -> list[Unit]:
     """Configures a Clang build and generates its sources; nothing is compiled."""
-    meson.configure(FOLDER, {}, env={"CC": "clang", "CXX": "clang++"})
+    meson.configure(FOLDER, cuda.options(FOLDER), env={"CC": "clang", "CXX": "clang++"})
     meson.compile_targets(FOLDER, ["build.ninja"])
     headers = [
         str(Path(name).relative_to(FOLDER))
@@ -59,7 +60,7 @@ def select(units: list[Unit], files: list[Path]) -> list[Unit]:
     """The units of the sources among `files`, and one that includes each header."""
     chosen = [unit for unit in units if unit.source in files]
     others = [unit for unit in units if unit.source not in files]
-    headers = {path for path in files if path.suffix == ".h"}
+    headers = {path for path in files if path.suffix in HEADERS}
     for unit in [*chosen, *others] if others else []:
         if not headers:
             break

@@ -126,6 +126,7 @@ class CliTest(unittest.TestCase):
 
     ref, dis = make_pair()
     maxDiff = None
+    backend = ("--no_cuda",)  # so that a machine's GPU changes no test
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -153,7 +154,7 @@ class CliTest(unittest.TestCase):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
-        command = [VMAF, *map(str, args)]
+        command = [VMAF, *(self.backend if args else ()), *map(str, args)]
         done = subprocess.run(
             command, cwd=self.folder, env=self.env, timeout=TIMEOUT, check=False, **options
         )

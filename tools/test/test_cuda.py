@@ -44,6 +44,7 @@ def clips(size, chroma="420", depth=8):
 
 class WithoutDriver(CliTest):
     cause = "no NVIDIA driver" if TWINS else "CUDA"
+    backend = ()
 
     def setUp(self):
         super().setUp()
@@ -81,6 +82,8 @@ class Flags(CliTest):
 
 
 class Simulated(CliTest):
+    backend = ()
+
     def setUp(self):
         super().setUp()
         if not SIMULATOR:

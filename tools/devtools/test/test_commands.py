@@ -57,19 +57,27 @@ class Test(ToyCase):
     def test_cases_are_counted_and_skips_explained(self):
         done = self.dev("test")
         self.assertEqual(done.returncode, 0, done.stderr)
-        ending = ["SKIP toy: no b", "2 passed, 0 failed, 1 skipped"]
-        self.assertEqual(done.stdout.splitlines()[-2:], ending)
+        ending = [
+            "SKIP the CUDA backend: VMAF_CUDA is 0",
+            "SKIP toy: no b",
+            "2 passed, 0 failed, 2 skipped",
+        ]
+        self.assertEqual(done.stdout.splitlines()[-3:], ending)
 
     def test_a_build_error_is_shown_and_fails(self):
         write(self.root / "test_toy.c", "#error broken toy")
         done = self.dev("test")
-        self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed"))
+        self.assertEqual(
+            (done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed, 1 skipped")
+        )
         self.assertIn("broken toy", done.stderr)
 
     @unittest.skipIf(packages.missing(packages.SANITIZE), "the compiler has no sanitizer runtimes")
     def test_undefined_behaviour_is_fatal_under_the_sanitizers(self):
         write(self.root / "test_toy.c", OVERFLOW)
         done = self.dev("test", "--sanitize")
-        self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (1, "1 passed, 1 failed"))
+        self.assertEqual(
+            (done.returncode, done.stdout.splitlines()[-1]), (1, "0 passed, 1 failed, 1 skipped")
+        )
         self.assertIn("signed integer overflow", done.stdout)
         self.assertFalse((self.root / "build").exists())

@@ -23,6 +23,9 @@ test('toy', executable('test_toy', 'test_toy.c'), protocol: 'tap')
     "meson_options.txt": """
 option('enable_tests', type: 'boolean', value: true)
 option('model_dir', type: 'string', value: '')
+option('enable_cuda', type: 'boolean', value: false)
+option('enable_nvtx', type: 'boolean', value: false)
+option('gpu_architectures', type: 'array', value: [])
 """,
     "tools/meson.build": "executable('vmaf', 'vmaf.c')",
     "tools/vmaf.c": """
@@ -77,6 +80,7 @@ class ToyCase(unittest.TestCase):
             **os.environ,
             "XDG_DATA_HOME": str(self.home / "data"),
             "VMAF_MODEL_PATH": "",
+            "VMAF_CUDA": "0",
             "VMAF_OFFLINE": "1",
             "no_proxy": "*",
         }

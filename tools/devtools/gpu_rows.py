@@ -1,0 +1,54 @@
+"""What gpu-check scores and times."""
+
+from dataclasses import dataclass
+
+Size = tuple[int, int]
+HD, UHD = (1920, 1080), (3840, 2160)
+SMALL = (352, 320)  # every model takes it; the simulator and the sanitizers get no more
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str
+    arguments: tuple[str, ...]  # for vmaf and gpu_bench alike
+    models: tuple[str, ...] = ()  # that must be installed
+
+
+def of_models(name: str, *versions: str) -> Work:
+    flags = (f"--model=version={version}:name=m{n}" for n, version in enumerate(versions))
+    return Work(name, tuple(flags), versions)
+
+
+def of_features(name: str, *features: str) -> Work:
+    return Work(name, tuple(f"--feature={feature}" for feature in features))
+
+
+VMAF = of_models("VMAF", "vmaf_v0.6.1")
+WITH_NEG = of_models("VMAF and NEG", "vmaf_v0.6.1", "vmaf_v0.6.1neg")
+V1 = of_models("VMAF v1", "vmaf_v1.0.16_3d0h")
+AOM = Work("AOM CTC v7.0", ("--aom_ctc=v7.0",), WITH_NEG.models)
+
+# Compared with the CPU, as is a run of every twin.
+PARITY = [WITH_NEG, V1]
+
+
+@dataclass(frozen=True)
+class Speed:
+    work: Work
+    size: Size = HD
+    depth: int = 8
+    memory: str = "device"
+    frames: int = 1000
+    target: int | None = None  # frames a second on an H100
+
+
+# Each twin is also timed alone.
+SPEEDS = [
+    Speed(VMAF, frames=8000, target=4000),
+    Speed(VMAF, UHD, frames=2000, target=1000),
+    Speed(VMAF, memory="pinned", frames=5000, target=2500),
+    Speed(VMAF, memory="pageable", frames=3000),
+    Speed(WITH_NEG, frames=4000),
+    Speed(V1, depth=10, frames=5000, target=2500),
+    Speed(AOM, depth=10, target=500),
+]
