@@ -18,7 +18,7 @@ endif
 
 # Each folder adds {name: sources} for its cmocka programs.
 unit_tests = {}
-foreach folder : ['base', 'engine', 'model', 'report', 'checker']
+foreach folder : ['base', 'engine', 'model', 'report', 'checker', 'simd']
   subdir(folder)
 endforeach
 foreach name : extractors

@@ -24,8 +24,7 @@ static size_t ring_stride(const VifState *s, int scale)
     return vmaf_round_up((s->width >> scale) * sizeof(uint16_t), VMAF_ALIGNMENT) + VMAF_ALIGNMENT;
 }
 
-/* Scratch holds the kernel's share, the rings of scales 1 and up, and then the pictures' VifRows.
- */
+/* Scratch holds the kernel's share, the rings of scales 1 and up, and the pictures' VifRows. */
 static size_t ring_offset(const VifState *s, int scale)
 {
     size_t offset = vmaf_round_up(s->dsp->scratch_size(s->width, s->n_dist), VMAF_ALIGNMENT);

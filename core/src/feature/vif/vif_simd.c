@@ -10,6 +10,7 @@
 enum {
     ROWS = VIF_BAND_ROWS,
     PAIRS = VIF_WINDOW_ROWS / 2,
+    PREFETCH_COLUMNS = 200,
 };
 
 /* A vertically filtered row as filter inputs, for the previous tile and this one. Lines move one
@@ -40,10 +41,18 @@ typedef struct Tile {
 
 typedef struct Scratch {
     Tile ref, dist;
-    Split low[PAIRS], high[PAIRS]; /* the words of a product of pairs */
+    /* The first-level cache is full, so steps that follow each other share their room. */
+    union {
+        struct {
+            Split low[PAIRS], high[PAIRS]; /* the words of a product of pairs */
+        };
+        struct {
+            Explained explained[2];
+            Powers powers;
+        };
+    };
+
     Split covariance[ROWS];
-    Gains gains[2];
-    Powers powers;
     unsigned textured; /* bit y is set unless row y is all flat */
     vint pictures[];   /* for each, Totals and then room for Lines to move in */
 } Scratch;
@@ -122,16 +131,26 @@ VMAF_INLINE void load_pairs(const Walk *w, const VifRows *picture, Split *pairs)
         load_edge_pairs(w, rows, first, pairs);
         return;
     }
-    /* The hardware does not follow this many rows at once. */
-    const int ahead = VMAF_MIN(first + 96, w->width - 1) << w->wide;
+
     ROLLED
     for (int i = 0; i < count_pairs(w); i++) {
         const char *upper = *rows++;
         const char *lower = *rows++;
-        __builtin_prefetch(upper + ahead);
-        __builtin_prefetch(lower + ahead);
+
         pairs[i] =
             pair_up(w, vload_samples(upper, first, w->wide), vload_samples(lower, first, w->wide));
+    }
+}
+
+/* The hardware does not follow this many rows at once, and a burst of prefetches would stall. So
+ * each of a tile's rows fetches two of the window's, for a later tile. Other scales are still in
+ * cache. */
+VMAF_INLINE void prefetch_rows(const Walk *w, const VifRows *rows, int y)
+{
+    const int ahead = VMAF_MIN(w->x + PREFETCH_COLUMNS, w->width - 1) << w->wide;
+    if (w->scale == 0) {
+        __builtin_prefetch((const char *)rows->window[y] + ahead, 0, 2);
+        __builtin_prefetch((const char *)rows->window[ROWS + y] + ahead, 0, 2);
     }
 }
 
@@ -249,19 +268,24 @@ VMAF_INLINE void covariance_down(const Walk *w, Lines *lines, Scratch *t)
         product_down(w, t, y / 2, &lines->cross[y], &lines->cross[y + 1]);
 }
 
-/* The terms of earlier rows are found while a row is filtered: they use other units, and their
- * inputs are ready by then. */
-VMAF_INLINE void reference_along(const Walk *w, const Lines *lines, Scratch *t, Totals *totals)
+VMAF_INLINE void reference_along(const Walk *w, const VifRows *rows, const Lines *lines, Scratch *t,
+                                 Totals *totals)
 {
     unsigned textured = 0;
+    int count = 0;
     ROLLED
-    for (int y = 0; y < w->n_rows + 2; y++) {
-        if (y < w->n_rows)
-            variance_along(w, lines, y, &t->ref);
-        if (y >= 2)
-            textured |= (unsigned)add_held(t->ref.variance[y - 2], totals) << (y - 2);
+    for (int y = 0; y < w->n_rows; y++) {
+        prefetch_rows(w, rows, y);
+        variance_along(w, lines, y, &t->ref);
+    }
+    ROLLED
+    for (int y = 0; y < w->n_rows; y++) {
+        const bool any = queue_held(t->ref.variance[y], &t->powers.noise.values[count], totals);
+        textured |= (unsigned)any << y;
+        count += 2 * any;
     }
     t->textured = textured;
+    totals->held = vadd_i32(totals->held, queue_total(&t->powers.noise, count));
 }
 
 VMAF_INLINE RowMoments moments_of(const Scratch *t, int y)
@@ -270,31 +294,51 @@ VMAF_INLINE RowMoments moments_of(const Scratch *t, int y)
 }
 
 /* A row that is all flat needs only its variance. */
-VMAF_INLINE void distorted_along(const Walk *w, const Lines *lines, Scratch *t)
+VMAF_INLINE void distorted_along(const Walk *w, const VifRows *rows, const Lines *lines, Scratch *t)
 {
+    const unsigned textured = t->textured;
     ROLLED
     for (int y = 0; y < w->n_rows; y++) {
+        prefetch_rows(w, rows, y);
         variance_along(w, lines, y, &t->dist);
-        if (t->textured >> y & 1)
+        if (textured >> y & 1)
             t->covariance[y] = covariance_along(w, lines, y, t);
     }
 }
 
-/* Three rows are under way at once, which keeps the divider busy. */
-VMAF_INLINE void add_distorted(const VifState *s, int n_rows, Scratch *t, Totals *totals)
+/* The divider works two rows ahead. */
+VMAF_INLINE void add_rows(const VifState *s, int n_limits, bool short_cut, int n_rows, Scratch *t,
+                          Totals *totals)
 {
     const unsigned textured = t->textured;
+    int count = 0;
     ROLLED
     for (int y = 0; y < n_rows + 2; y++) {
+        if (textured << 2 >> y & 1) {
+            find_powers(s, n_limits, short_cut, moments_of(t, y - 2), &t->explained[y & 1],
+                        &t->powers, count);
+            count += 2;
+        }
         if (textured >> y & 1)
-            find_gains(moments_of(t, y), &t->gains[y & 1]);
-        if (textured << 2 >> y & 1)
-            add_kept(s, &t->powers, totals);
-        if (textured << 1 >> y & 1)
-            find_powers(s, moments_of(t, y - 1), &t->gains[(y - 1) & 1], &t->powers);
+            find_explained(moments_of(t, y), &t->explained[y & 1]);
         if (y < n_rows)
             add_flat(t->ref.variance[y], t->dist.variance[y], totals);
     }
+    const vint lost = queue_total(&t->powers.noise, count);
+    for (int i = 0; i < n_limits; i++)
+        totals->kept[i] = vadd_i32(totals->kept[i],
+                                   vsub_i32(queue_total(&t->powers.with_signal[i], count), lost));
+}
+
+/* One copy serves every scale, with all the registers to itself. */
+static __attribute__((noinline)) void add_distorted(const VifState *s, int n_rows, Scratch *t,
+                                                    Totals *totals)
+{
+    const bool short_cut = takes_short_cut(s);
+    if (short_cut && s->n_limits == 1)
+        add_rows(s, 1, true, n_rows, t, totals);
+    else
+        add_rows(s, s->n_limits, short_cut, n_rows, t, totals);
 }
 
 VMAF_INLINE void measure_tile(const VifState *s, const Walk *w, const VifRows *rows, int picture,
@@ -313,10 +357,10 @@ VMAF_INLINE void measure_tile(const VifState *s, const Walk *w, const VifRows *r
     if (w->x < 0)
         return;
     if (picture) {
-        distorted_along(w, lines, t);
+        distorted_along(w, rows, lines, t);
         add_distorted(s, w->n_rows, t, totals_of(w, t, picture));
     } else {
-        reference_along(w, lines, t, totals_of(w, t, picture));
+        reference_along(w, rows, lines, t, totals_of(w, t, picture));
     }
 }
 

@@ -23,9 +23,8 @@ typedef struct Split {
 /* All but `taps` must be known at compile time. */
 typedef struct Filter {
     int scale;
-    int reach; /* even, and at least the radius: the first input is this far before the first output
-                */
-    int passes;       /* a tap too large for a signed word is applied in halves */
+    int reach;  /* of the first input before the first output; even, and at least the radius */
+    int passes; /* a tap too large for a signed word is applied in halves */
     const vint *taps; /* taps[i] is for the pair that ends i - reach from the output */
 } Filter;
 

@@ -3,7 +3,7 @@
 #ifndef VMAF_FEATURE_VIF_VIF_SIMD_TERMS_H
 #define VMAF_FEATURE_VIF_VIF_SIMD_TERMS_H
 
-#include "feature/vif/vif.h"
+#include "feature/vif/vif_dsp.h"
 #include "feature/vif/vif_simd_filter.h"
 #include "feature/vif/vif_simd_log.h"
 
@@ -28,21 +28,30 @@ VMAF_INLINE vmask32 is_textured(vint ref_variance)
     return vgt_i32(ref_variance, vset_i32(VIF_NOISE - 1));
 }
 
-/* Returns whether any position is textured. */
-VMAF_INLINE bool add_held(Split ref_variance, Totals *totals)
+/* Values whose logarithms are to be summed: two vectors from each row of a tile that is not flat.
+ */
+typedef struct LogQueue {
+    vint values[2 * VIF_BAND_ROWS + LOG_GROUP];
+} LogQueue;
+
+static __attribute__((noinline)) vint queue_total(LogQueue *queue, int count)
+{
+    while (count % LOG_GROUP)
+        queue->values[count++] = vset_i32(VIF_NOISE);
+    return log_total(queue->values, count);
+}
+
+/* Queues the row's two vectors at `out`, and returns whether any position is textured. */
+VMAF_INLINE bool queue_held(Split ref_variance, vint *out, Totals *totals)
 {
     const vmask32 even = is_textured(ref_variance.even);
     const vmask32 odd = is_textured(ref_variance.odd);
-    if (!vany_32(vmask_or(even, odd)))
-        return false;
     const vint one = vset_i32(1);
-    const vint noise = vset_i32(VIF_NOISE);
-    const vint held = log_sum(vadd_i32(noise, vkeep_32(even, ref_variance.even)),
-                              vadd_i32(noise, vkeep_32(odd, ref_variance.odd)));
-    totals->held = vadd_i32(totals->held, held);
+    out[0] = vadd_i32(vset_i32(VIF_NOISE), vkeep_32(even, ref_variance.even));
+    out[1] = vadd_i32(vset_i32(VIF_NOISE), vkeep_32(odd, ref_variance.odd));
     totals->n_textured =
         vadd_i32(totals->n_textured, vadd_i32(vkeep_32(even, one), vkeep_32(odd, one)));
-    return true;
+    return vany_32(vmask_or(even, odd));
 }
 
 VMAF_INLINE vint flat_variance(vint ref_variance, vint dist_variance)
@@ -58,9 +67,8 @@ VMAF_INLINE void add_flat(Split ref_variance, Split dist_variance, Totals *total
     totals->flat_variance = vaccumulate_u32(totals->flat_variance, sum);
 }
 
-/* vif_information_kept() comes in three steps, each a long chain of dependent instructions, for the
- * caller to spread out. Lanes that keep nothing hold garbage and get no signal, so that their two
- * logarithms cancel. */
+/* vif_information_kept() comes in three steps: the division, the powers, and their logarithms.
+ * Lanes that keep nothing get no signal, so that their two logarithms cancel. */
 
 typedef struct RowMoments {
     const Split *ref_variance, *dist_variance, *covariance;
@@ -70,14 +78,14 @@ enum {
     QUARTERS = sizeof(Split) / sizeof(vhalf)
 };
 
-typedef struct Gains {
-    vdouble quarters[QUARTERS];
-} Gains;
+/* covariance^2 / ref_variance, the variance that the gain explains: in Q16, in the low bits. */
+typedef struct Explained {
+    vint quarters[QUARTERS];
+} Explained;
 
 /* The arguments of the logarithms. */
 typedef struct Powers {
-    Split noise;
-    Split with_signal[VMAF_MAX_VARIANTS];
+    LogQueue noise, with_signal[VMAF_MAX_VARIANTS];
 } Powers;
 
 VMAF_INLINE vdouble quarter(const Split *values, int i)
@@ -85,55 +93,93 @@ VMAF_INLINE vdouble quarter(const Split *values, int i)
     return vload_i32_as_f64((const vhalf *)values + i);
 }
 
-VMAF_INLINE Split truncate_quarters(const vdouble *v)
+VMAF_INLINE vint half(const Split *values, int i)
 {
-    return (Split){vtrunc_f64(v[0], v[1]), vtrunc_f64(v[2], v[3])};
+    return ((const vint *)values)[i];
 }
 
-VMAF_INLINE void find_gains(RowMoments m, Gains *gains)
+VMAF_INLINE void find_explained(RowMoments m, Explained *explained)
 {
     UNROLLED
-    for (int i = 0; i < QUARTERS; i++)
-        gains->quarters[i] = quarter(m.covariance, i) / (quarter(m.ref_variance, i) + VIF_EPSILON);
-}
-
-VMAF_INLINE vmask32 keeps_any(vint ref_variance, vint dist_variance, vint cov)
-{
-    return vmask_and(is_textured(ref_variance), vgt_i32(vmin_i32(cov, dist_variance), vzero()));
-}
-
-VMAF_INLINE void find_powers(const VifState *s, RowMoments m, const Gains *gains, Powers *powers)
-{
-    vdouble v[QUARTERS];
-    UNROLLED
-    for (int i = 0; i < QUARTERS; i++)
-        v[i] = quarter(m.dist_variance, i) - gains->quarters[i] * quarter(m.covariance, i);
-    const Split residual = truncate_quarters(v);
-    const Split noise = {vadd_i32(vmax_i32(residual.even, vzero()), vset_i32(VIF_NOISE)),
-                         vadd_i32(vmax_i32(residual.odd, vzero()), vset_i32(VIF_NOISE))};
-    const vmask32 even = keeps_any(m.ref_variance->even, m.dist_variance->even, m.covariance->even);
-    const vmask32 odd = keeps_any(m.ref_variance->odd, m.dist_variance->odd, m.covariance->odd);
-    powers->noise = noise;
-    ROLLED
-    for (int k = 0; k < s->n_limits; k++) {
-        UNROLLED
-        for (int i = 0; i < QUARTERS; i++) {
-            const vdouble limited = vmin_f64(gains->quarters[i], vset_f64(s->gain_limits[k]));
-            v[i] = limited * limited * quarter(m.ref_variance, i);
-        }
-        const Split signal = truncate_quarters(v);
-        powers->with_signal[k] = (Split){vadd_i32(noise.even, vkeep_32(even, signal.even)),
-                                         vadd_i32(noise.odd, vkeep_32(odd, signal.odd))};
+    for (int i = 0; i < QUARTERS; i++) {
+        const vdouble cov = quarter(m.covariance, i);
+        explained->quarters[i] =
+            vbits(vfma_f64(cov / quarter(m.ref_variance, i), cov, vset_f64(0x1p36)));
     }
 }
 
-VMAF_INLINE void add_kept(const VifState *s, const Powers *powers, Totals *totals)
+VMAF_INLINE vmask32 keeps_any(RowMoments m, int i)
 {
-    const vint lost = log_sum(powers->noise.even, powers->noise.odd);
-    ROLLED
-    for (int i = 0; i < s->n_limits; i++) {
-        const vint all = log_sum(powers->with_signal[i].even, powers->with_signal[i].odd);
-        totals->kept[i] = vadd_i32(totals->kept[i], vsub_i32(all, lost));
+    const vint least = vmin_i32(half(m.covariance, i), half(m.dist_variance, i));
+    return vmask_and(is_textured(half(m.ref_variance, i)), vgt_i32(least, vzero()));
+}
+
+/* One half of the powers, operation by operation as vif_information_kept() has them. */
+static __attribute__((noinline, cold)) void find_powers_exactly(const VifState *s, RowMoments m,
+                                                                int i, Powers *powers, int at)
+{
+    vdouble gains[2], v[2];
+    for (int k = 0; k < 2; k++) {
+        const vdouble cov = quarter(m.covariance, 2 * i + k);
+        gains[k] = cov / (quarter(m.ref_variance, 2 * i + k) + VIF_EPSILON);
+        v[k] = quarter(m.dist_variance, 2 * i + k) - gains[k] * cov;
+    }
+    const vint residual = vkeep_32(keeps_any(m, i), vmax_i32(vtrunc_f64(v[0], v[1]), vzero()));
+    const vint noise = powers->noise.values[at] = vadd_i32(residual, vset_i32(VIF_NOISE));
+    for (int limit = 0; limit < s->n_limits; limit++) {
+        for (int k = 0; k < 2; k++) {
+            const vdouble limited = vmin_f64(gains[k], vset_f64(s->gain_limits[limit]));
+            v[k] = limited * limited * quarter(m.ref_variance, 2 * i + k);
+        }
+        const vint signal = vkeep_32(keeps_any(m, i), vtrunc_f64(v[0], v[1]));
+        powers->with_signal[limit].values[at] = vadd_i32(noise, signal);
+    }
+}
+
+/* The short cut below serves gains up to this, and so limits from this up, and a limit of 1. */
+enum {
+    SHORT_CUT_GAIN = 4
+};
+
+VMAF_INLINE bool takes_short_cut(const VifState *s)
+{
+    bool all = true;
+    for (int limit = 0; limit < s->n_limits; limit++)
+        all &= s->gain_limits[limit] == 1 || s->gain_limits[limit] >= SHORT_CUT_GAIN;
+    return all;
+}
+
+/* Both doubles that vif_information_kept() truncates are the explained variance, less at most
+ * 2 * gain^2 * VIF_EPSILON < 14 / 2^16 and give or take 2^-19. Unless that is within 16 / 2^16
+ * above a whole number, its whole part therefore decides both. */
+VMAF_INLINE void find_powers(const VifState *s, int n_limits, bool short_cut, RowMoments m,
+                             const Explained *explained, Powers *powers, int at)
+{
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        const vint *q16 = &explained->quarters[2 * (ptrdiff_t)i];
+        const vint whole = veven_32(vshr_u64(q16[0], 16), vshr_u64(q16[1], 16));
+        const vint fraction = vand(veven_32(q16[0], q16[1]), vset_i32(0xfff0));
+        const vint ref_variance = half(m.ref_variance, i);
+        const vmask32 keeps = keeps_any(m, i);
+        const vmask32 modest = vgt_i32(ref_variance, vshr_i32(half(m.covariance, i), 2));
+        if (__builtin_expect(
+                !short_cut ||
+                    vany_32(vmask_clear(keeps, vmask_and(modest, vgt_i32(fraction, vzero())))),
+                0)) {
+            find_powers_exactly(s, m, i, powers, at + i);
+            continue;
+        }
+        const vint left =
+            vmax_i32(vkeep_32(keeps, vsub_i32(half(m.dist_variance, i), whole)), vset_i32(1));
+        const vint noise = powers->noise.values[at + i] = vadd_i32(left, vset_i32(VIF_NOISE - 1));
+        ROLLED
+        for (int limit = 0; limit < n_limits; limit++) {
+            vint signal = whole;
+            if (s->gain_limits[limit] == 1)
+                signal = vmin_i32(whole, ref_variance);
+            powers->with_signal[limit].values[at + i] = vadd_i32(noise, vkeep_32(keeps, signal));
+        }
     }
 }
 
