@@ -11,6 +11,8 @@
 /* For the arithmetic that CPU and CUDA code share. */
 #ifdef __CUDACC__
 #define VMAF_INLINE static __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__) /* instrumenting every unrolled copy takes minutes */
+#define VMAF_INLINE static inline __attribute__((unused))
 #else
 #define VMAF_INLINE static inline __attribute__((always_inline, unused))
 #endif
