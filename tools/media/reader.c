@@ -1,11 +1,24 @@
 #include "media/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "media/demuxer.h"
 
 /* Raw input has no signature, so it comes last. */
 static const VmafDemuxer *const demuxers[] = {&vmaf_demuxer_y4m, &vmaf_demuxer_raw};
+
+static int open_as(VmafReader *reader, const VmafDemuxer *demuxer, const VmafReaderConfig *config)
+{
+    reader->demuxer = demuxer;
+    const int err = demuxer->open(reader, config);
+    reader->facts.format = reader->format;
+    if (!err && reader->facts.interlaced)
+        vmaf_messages_warn(reader->source->messages,
+                           "%s is interlaced; both fields are scored as one frame",
+                           reader->source->name);
+    return err;
+}
 
 int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderConfig *config)
 {
@@ -14,10 +27,8 @@ int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderCon
         const int match = demuxers[i]->probe(source, config);
         if (match < 0)
             return match;
-        if (match) {
-            reader->demuxer = demuxers[i];
-            return reader->demuxer->open(reader, config);
-        }
+        if (match)
+            return open_as(reader, demuxers[i], config);
     }
     const uint8_t *first;
     if (vmaf_source_peek(source, 1, &first))
@@ -30,11 +41,19 @@ int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderCon
 
 int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
+    const VmafPictureFormat *format = &reader->format;
+    if (pic && !pic->ref &&
+        vmaf_picture_alloc(pic, format->pix_fmt, format->bpc, format->w, format->h))
+        return vmaf_messages_fail_memory(reader->source->messages);
     const int result = reader->demuxer->read(reader, pic, planes);
     if (result == -ENODATA)
         return vmaf_messages_fail(
             reader->source->messages, result, "%s: frame %" PRIu64 " is truncated (read as %s)",
             reader->source->name, reader->index, vmaf_format_name(&reader->format).text);
+    const VmafStreamFacts *facts = &reader->facts;
+    if (result > 0)
+        reader->time =
+            facts->rate_num ? (double)reader->index * facts->rate_den / facts->rate_num : NAN;
     reader->index += result > 0;
     return result;
 }

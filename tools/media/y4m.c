@@ -91,6 +91,18 @@ static int parse_colour_space(VmafReader *reader, const char *name, VmafPlanarLa
                               "%s: unknown Y4M colour space \"C%s\"", reader->source->name, name);
 }
 
+/* Anything but two positive numbers leaves the rate unknown, as the format's own "0:0" does. */
+static void parse_rate(VmafStreamFacts *facts, const char *text)
+{
+    char *end;
+    const long num = strtol(text, &end, 10);
+    const unsigned den = *end == ':' ? number_within(end + 1, 1, INT32_MAX) : 0;
+    if (den && num > 0 && num <= INT32_MAX) {
+        facts->rate_num = num;
+        facts->rate_den = den;
+    }
+}
+
 static int parse_tag(VmafReader *reader, const char *tag, VmafPlanarLayout *layout)
 {
     const VmafSource *source = reader->source;
@@ -102,10 +114,16 @@ static int parse_tag(VmafReader *reader, const char *tag, VmafPlanarLayout *layo
     case 'C':
         return parse_colour_space(reader, tag + 1, layout);
     case 'I':
-        if (tag[1] && strchr("tbm", tag[1]))
-            vmaf_messages_warn(source->messages,
-                               "%s is interlaced; both fields are scored as one frame",
-                               source->name);
+        reader->facts.interlaced = tag[1] && strchr("tbm", tag[1]);
+        return 0;
+    case 'F':
+        parse_rate(&reader->facts, tag + 1);
+        return 0;
+    case 'X':
+        if (!strcmp(tag, "XCOLORRANGE=LIMITED"))
+            reader->facts.range = VMAF_RANGE_LIMITED;
+        else if (!strcmp(tag, "XCOLORRANGE=FULL"))
+            reader->facts.range = VMAF_RANGE_FULL;
         return 0;
     default:
         return 0;
