@@ -17,19 +17,27 @@ struct VmafFold {
     }
 };
 
-/* Columns x to x + 3 of row y, for x a multiple of 4. `fold` brings indices into the plane. */
-template <typename Sample, typename Fold = VmafFold>
-static __device__ __forceinline__ VmafQuad<Sample> vmaf_load_quad(VmafCudaPlane plane, int x, int y,
-                                                                  Fold fold = {})
+/* Columns x to x + 3 of rows y, y + step and so on, for x a multiple of 4. `fold` brings indices
+ * into the plane. No branch lies between the loads, so they are all in flight at once. */
+template <typename Sample, int N, typename Fold = VmafFold>
+static __device__ __forceinline__ void vmaf_load_quads(VmafCudaPlane plane, int x, int y, int step,
+                                                       VmafQuad<Sample> (&quads)[N], Fold fold = {})
 {
-    const auto *row = static_cast<const Sample *>(vmaf_cuda_row(plane, fold(y, plane.h)));
-    if (x >= 0 && x + 4 <= plane.w)
-        return *reinterpret_cast<const VmafQuad<Sample> *>(row + x);
-    VmafQuad<Sample> quad;
+    const auto row = [&](int k) {
+        return static_cast<const Sample *>(vmaf_cuda_row(plane, fold(y + k * step, plane.h)));
+    };
+    if (x >= 0 && x + 4 <= plane.w) {
 #pragma unroll
-    for (int i = 0; i < 4; i++)
-        quad.at[i] = row[fold(x + i, plane.w)];
-    return quad;
+        for (int k = 0; k < N; k++)
+            quads[k] = *reinterpret_cast<const VmafQuad<Sample> *>(row(k) + x);
+        return;
+    }
+#pragma unroll
+    for (int k = 0; k < N; k++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            quads[k].at[i] = row(k)[fold(x + i, plane.w)];
+    }
 }
 
 #endif

@@ -18,7 +18,7 @@ struct Shared {
 
 struct Position {
     int x, y;
-    bool masks, counts, aligned;
+    bool counts, aligned;
     int32_t ref[ADM_BANDS], dist[ADM_BANDS], restored[ADM_BANDS];
     /* Under the current gain limit. */
     int32_t parts[ADM_PARTS][ADM_BANDS];
@@ -37,6 +37,11 @@ static __device__ __forceinline__ int tile_left(const AdmTileArgs &args)
 static __device__ __forceinline__ int tile_top(const AdmTileArgs &args)
 {
     return args.top + int(blockIdx.y) * ADM_OWNED_ROWS;
+}
+
+static __device__ __forceinline__ bool overlap(AdmSpan a, AdmSpan b)
+{
+    return a.begin < b.end && b.begin < a.end;
 }
 
 static __device__ __forceinline__ bool is_owned(int column)
@@ -65,17 +70,20 @@ template <typename Sample>
 static __device__ __forceinline__ void load(VmafCudaPlane plane, int x, int y,
                                             int32_t (&samples)[SUPPORT][ADM_TAPS])
 {
-    const auto fold = [](int i, int n) { return adm_mirror(i, n); };
+    /* adm_mirror(), for the indices from -1 on. */
+    const auto fold = [](int i, int n) { return min(abs(i), 2 * n - 1 - i); };
+    VmafQuad<Sample> quads[ADM_TAPS];
+    vmaf_load_quads(plane, 2 * x, 2 * y - 1, 1, quads, fold);
+    const unsigned before = fold(2 * x - 1, plane.w), after = fold(2 * (x + COLUMNS), plane.w);
 #pragma unroll
     for (int j = 0; j < ADM_TAPS; j++) {
-        const int row = 2 * y - 1 + j;
-        const auto *line = static_cast<const Sample *>(vmaf_cuda_row(plane, fold(row, plane.h)));
-        const VmafQuad<Sample> quad = vmaf_load_quad<Sample>(plane, 2 * x, row, fold);
-        samples[0][j] = line[fold(2 * x - 1, plane.w)];
+        const auto *row =
+            static_cast<const Sample *>(vmaf_cuda_row(plane, fold(2 * y - 1 + j, plane.h)));
+        samples[0][j] = row[before];
 #pragma unroll
         for (int i = 0; i < 2 * COLUMNS; i++)
-            samples[1 + i][j] = quad.at[i];
-        samples[SUPPORT - 1][j] = line[fold(2 * (x + COLUMNS), plane.w)];
+            samples[1 + i][j] = quads[j].at[i];
+        samples[SUPPORT - 1][j] = row[after];
     }
 }
 
@@ -116,8 +124,6 @@ static __device__ __forceinline__ void restore(const AdmScale &scale, Position (
     uint64_t cubes[ADM_BANDS] = {};
 #pragma unroll
     for (Position &p : at) {
-        if (!p.masks)
-            continue;
         p.aligned = adm_aligned(p.ref[ADM_H], p.ref[ADM_V], p.dist[ADM_H], p.dist[ADM_V]);
 #pragma unroll
         for (int b = 0; b < ADM_BANDS; b++) {
@@ -155,15 +161,17 @@ static __device__ __forceinline__ void split(const AdmScale &scale, double gain_
 }
 
 /* What `part` takes from the other part. adm_masked_cube() depends on its low 32 bits only. */
-static __device__ __forceinline__ int32_t threshold(const AdmTileArgs &args, const Position &p,
-                                                    int part, const Shared &shared)
+static __device__ __forceinline__ int32_t threshold(const AdmScale &scale, const Position &p,
+                                                    int column, int part, const Shared &shared)
 {
-    const int xs[] = {abs(p.x - 1), p.x, min(p.x + 1, args.scale.x.size - 1)};
-    const int ys[] = {abs(p.y - 1), p.y, min(p.y + 1, args.scale.y.size - 1)};
+    /* The neighbours' places in the tile, mirrored at the edges of the band. */
+    const int row = threadIdx.y;
+    const int xs[] = {column + (p.x ? -1 : 1), column, column + (p.x + 1 < scale.x.size)};
+    const int ys[] = {row + (p.y ? -1 : 1), row, row + (p.y + 1 < scale.y.size)};
     uint32_t sum = p.centre[part];
 #pragma unroll
     for (int k = 0; k < 9; k++)
-        sum += shared.around[part][ys[k / 3] - tile_top(args)][xs[k % 3] - tile_left(args)];
+        sum += shared.around[part][ys[k / 3]][xs[k % 3]];
     return int32_t(sum);
 }
 
@@ -172,10 +180,12 @@ static __device__ __forceinline__ void mask(const AdmTileArgs &args, const AdmSc
 {
     uint64_t cubes[ADM_BANDS] = {};
 #pragma unroll
-    for (const Position &p : at) {
+    for (int i = 0; i < COLUMNS; i++) {
+        const Position &p = at[i];
         if (!p.counts || part >= args.n_parts)
             continue;
-        const int32_t limit = threshold(args, p, ADM_PARTS - 1 - part, shared);
+        const int32_t limit =
+            threshold(scale, p, threadIdx.x * COLUMNS + i, ADM_PARTS - 1 - part, shared);
 #pragma unroll
         for (int b = 0; b < ADM_BANDS; b++)
             cubes[b] += adm_masked_cube(&scale, b, p.parts[part][b], limit);
@@ -219,25 +229,24 @@ template <typename Sample> static __device__ __forceinline__ void run_tile(const
         Position &p = at[i];
         p.x = x + i;
         p.y = y;
-        p.masks = adm_contains(scale.x.detail, p.x) && adm_contains(scale.y.detail, y);
         p.counts =
             is_owned(i) && adm_contains(scale.x.region, p.x) && adm_contains(scale.y.region, y);
     }
     /* One of a thread's columns may be dead. It is computed from garbage, and feeds no sum. */
-    if (x + COLUMNS > scale.x.live.begin && x < scale.x.live.end && adm_contains(scale.y.live, y)) {
+    if (overlap(scale.x.live, {x, x + COLUMNS}) && adm_contains(scale.y.live, y)) {
         transform<Sample>(args, 0, at);
         transform<Sample>(args, 1, at);
     }
-    if (!args.n_gains)
+    const int top = tile_top(args) + 1, left = tile_left(args) + 1;
+    if (!args.n_gains || !overlap(scale.x.region, {left, left + ADM_OWNED_COLUMNS}) ||
+        !overlap(scale.y.region, {top, top + ADM_OWNED_ROWS}))
         return;
 
     restore(scale, at, shared);
     for (int gain = 0; gain < args.n_gains; gain++) {
 #pragma unroll
-        for (int i = 0; i < COLUMNS; i++) {
-            if (at[i].masks)
-                split(scale, args.gain_limits[gain], at[i], column + i, shared);
-        }
+        for (int i = 0; i < COLUMNS; i++)
+            split(scale, args.gain_limits[gain], at[i], column + i, shared);
         __syncthreads();
         mask(args, scale, at, ADM_RESTORED, shared);
         mask(args, scale, at, ADM_ADDITIVE, shared);

@@ -64,15 +64,26 @@ VMAF_INLINE int64_t adm_abs(int64_t x)
     return x < 0 ? -x : x;
 }
 
+VMAF_INLINE uint32_t adm_abs_32(int32_t x)
+{
+    return x < 0 ? 0U - (uint32_t)x : (uint32_t)x;
+}
+
+/* Half of 2^shift, for a shift of 0 to 32. */
+VMAF_INLINE uint32_t adm_half(int shift)
+{
+    return shift ? 1U << (shift - 1) : 0;
+}
+
 /* x / 2^shift, to the nearest and upward from a half. */
 VMAF_INLINE int64_t adm_round(int64_t x, int shift)
 {
-    return (x + ((INT64_C(1) << shift) >> 1)) >> shift;
+    return (x + adm_half(shift)) >> shift;
 }
 
 VMAF_INLINE uint64_t adm_round_unsigned(uint64_t x, int shift)
 {
-    return (x + ((UINT64_C(1) << shift) >> 1)) >> shift;
+    return (x + adm_half(shift)) >> shift;
 }
 
 VMAF_INLINE int32_t adm_low_pass(const int32_t u[ADM_TAPS], int shift)
@@ -111,13 +122,13 @@ typedef struct AdmDivisor {
 VMAF_INLINE AdmDivisor adm_divisor(int32_t o)
 {
     /* The divisor is rounded to its 15 leading bits. */
-    const uint32_t magnitude = (uint32_t)adm_abs(o);
+    const uint32_t magnitude = adm_abs_32(o);
 #ifdef __CUDA_ARCH__
     AdmDivisor divisor = {0, 17 - __clz(magnitude | 1 << 14)};
 #else
     AdmDivisor divisor = {0, 17 - __builtin_clz(magnitude | 1 << 14)};
 #endif
-    const uint32_t leading = (magnitude + (1U << divisor.exponent >> 1)) >> divisor.exponent;
+    const uint32_t leading = (magnitude + adm_half(divisor.exponent)) >> divisor.exponent;
     const int32_t reciprocal = o ? (int32_t)((1U << 30) / leading) : 0;
     divisor.reciprocal = o < 0 ? -reciprocal : reciprocal;
     return divisor;
@@ -141,7 +152,7 @@ VMAF_INLINE int32_t adm_enhance(int32_t restored, int32_t t, double gain_limit)
 VMAF_INLINE int64_t adm_magnitude(const AdmScale *scale, int band, int32_t part)
 {
     const int64_t weighted = (int64_t)scale->bands[band].fixed_weight * part;
-    return adm_abs(scale->index ? (int32_t)adm_round(weighted, 28) : weighted);
+    return scale->index ? adm_abs_32((int32_t)adm_round(weighted, 28)) : adm_abs(weighted);
 }
 
 /* What one band of a part adds to the other part's threshold. */
@@ -159,10 +170,10 @@ VMAF_INLINE AdmMasker adm_masker(const AdmScale *scale, int band, int32_t part)
         masker.centre = (int32_t)adm_round(ADM_COARSE_CENTRE * size, 32) - 1;
     } else {
         const int64_t weighted = (int64_t)scale->bands[band].fixed_weight * part;
-        const int64_t size =
-            adm_abs((int16_t)(band == ADM_D ? (weighted + 65535) >> 17 : adm_round(weighted, 15)));
-        masker.around = (int16_t)adm_round(ADM_FINE_AROUND * size, 12);
-        masker.centre = (int16_t)adm_round(ADM_FINE_CENTRE * size, 12);
+        const uint32_t size = adm_abs_32(
+            (int16_t)(band == ADM_D ? (weighted + 65535) >> 17 : adm_round(weighted, 15)));
+        masker.around = (int16_t)((ADM_FINE_AROUND * size + adm_half(12)) >> 12);
+        masker.centre = (int16_t)((ADM_FINE_CENTRE * size + adm_half(12)) >> 12);
     }
     return masker;
 }
@@ -172,10 +183,9 @@ VMAF_INLINE uint64_t adm_masked_cube(const AdmScale *scale, int band, int32_t pa
                                      int64_t threshold)
 {
     const AdmBandScale *b = &scale->bands[band];
-    const int64_t excess =
+    const int32_t difference =
         (int32_t)(adm_magnitude(scale, band, part) - threshold * (1 << b->threshold_shift));
-    if (excess <= 0)
-        return 0;
+    const int64_t excess = VMAF_MAX(difference, 0);
     const int32_t square = (int32_t)adm_round(excess * excess, b->masked.square);
     return (uint64_t)adm_round(square * excess, b->masked.cube);
 }
@@ -184,12 +194,12 @@ VMAF_INLINE uint64_t adm_masked_cube(const AdmScale *scale, int band, int32_t pa
 VMAF_INLINE uint64_t adm_masked_row(const AdmScale *scale, int band, uint64_t cubes)
 {
     const int shift = scale->bands[band].masked.row;
-    return (uint64_t)((int64_t)(cubes + ((UINT64_C(1) << shift) >> 1)) >> shift);
+    return (uint64_t)((int64_t)(cubes + adm_half(shift)) >> shift);
 }
 
 VMAF_INLINE uint64_t adm_reference_cube(const AdmScale *scale, int32_t o)
 {
-    const uint64_t size = (uint64_t)adm_abs(o);
+    const uint64_t size = adm_abs_32(o);
     const uint64_t square = (size * size >> scale->reference.square) + (scale->index > 0);
     return adm_round_unsigned(square * size, scale->reference.cube);
 }

@@ -24,7 +24,8 @@ template <int SCALE_, typename Sample_> struct Tile {
     static constexpr int HEIGHT = ROWS + 2 * RADIUS;
     static constexpr bool BYTES = sizeof(Sample) == 1, HALVES = SCALE + 1 < VIF_SCALES;
 
-    VmafQuad<Sample> samples[2][HEIGHT][THREADS / 4];
+    /* Scaled to 16 bits, except that bytes are only widened. */
+    VmafQuad<uint16_t> samples[2][HEIGHT][THREADS / 4];
     /* Eight lanes read the same quad of eight rows; the spare quad puts those in different banks.
      */
     VmafQuad<uint32_t> lines[LINES][ROWS][THREADS / 4 + 1];
@@ -70,15 +71,20 @@ template <typename T> static __device__ __forceinline__ void load(const VifArgs 
     const int lane = threadIdx.x % VMAF_WARP_SIZE, warp = threadIdx.x / VMAF_WARP_SIZE;
     const int x = int(blockIdx.x) * T::COLUMNS - T::MARGIN + 4 * lane;
     const int top = int(blockIdx.y) * ROWS - T::RADIUS;
+    const int shift = T::BYTES || T::SCALE ? 0 : 16 - args.depth;
+    constexpr int N = (T::HEIGHT + WARPS - 1) / WARPS;
+    VmafQuad<typename T::Sample> quads[2][N];
+    vmaf_load_quads(args.input[0], x, top + warp, WARPS, quads[0]);
+    vmaf_load_quads(args.input[1], x, top + warp, WARPS, quads[1]);
 #pragma unroll
-    for (int first = 0; first < T::HEIGHT; first += WARPS) {
-        const int y = first + warp;
+    for (int k = 0; k < 2 * N; k++) {
+        const int p = k / N, y = k % N * WARPS + warp;
+        VmafQuad<uint16_t> scaled;
 #pragma unroll
-        for (int p = 0; p < 2; p++) {
-            if (y < T::HEIGHT)
-                tile.samples[p][y][lane] =
-                    vmaf_load_quad<typename T::Sample>(args.input[p], x, top + y);
-        }
+        for (int i = 0; i < 4; i++)
+            scaled.at[i] = quads[p][k % N].at[i] << shift;
+        if (T::HEIGHT % WARPS == 0 || y < T::HEIGHT)
+            tile.samples[p][y][lane] = scaled;
     }
 }
 
@@ -104,12 +110,11 @@ template <typename T>
 static __device__ __forceinline__ void filter_column(const VifArgs &args, T &tile)
 {
     const int quad = threadIdx.x / 4, i = threadIdx.x % 4;
-    const int shift = T::BYTES || T::SCALE ? 0 : 16 - args.depth;
     uint32_t ref[T::HEIGHT], dist[T::HEIGHT];
 #pragma unroll
     for (int y = 0; y < T::HEIGHT; y++) {
-        ref[y] = uint16_t(tile.samples[0][y][quad].at[i] << shift);
-        dist[y] = uint16_t(tile.samples[1][y][quad].at[i] << shift);
+        ref[y] = tile.samples[0][y][quad].at[i];
+        dist[y] = tile.samples[1][y][quad].at[i];
     }
     if constexpr (T::HALVES) {
 #pragma unroll
