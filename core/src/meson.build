@@ -1,6 +1,14 @@
 cc = meson.get_compiler('c')
 fs = import('fs')
 
+have_nvtx = get_option('enable_nvtx')
+if have_nvtx and host_machine.system() == 'windows'
+  warning('NVTX ranges are not supported on Windows, so enable_nvtx is turned off.')
+  have_nvtx = false
+elif have_nvtx and not get_option('enable_cuda')
+  error('enable_nvtx needs the CUDA backend: add -Denable_cuda=true.')
+endif
+
 # Contraction would fuse a multiply and an add, and change the last bit of a score.
 add_project_arguments(
   '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-ffp-contract=off', '-fno-math-errno',

@@ -18,7 +18,7 @@ endif
 
 # Each folder adds {name: sources} for its cmocka programs.
 unit_tests = {}
-foreach folder : ['base', 'engine', 'model', 'report', 'checker', 'simd']
+foreach folder : ['base', 'engine', 'model', 'report', 'checker', 'simd', 'trace']
   subdir(folder)
 endforeach
 foreach name : extractors

@@ -14,6 +14,7 @@ COMMANDS = {
     "gpu-check": ("gpu_check", "check and time the CUDA backend on a GPU"),
     "models": ("models", "find or download Netflix's models, and print their folder"),
     "install": ("packages", "install the Debian packages that a job needs"),
+    "nsight": ("nsight", "install Nsight's tools for the tests, and print the path of nsys"),
     "bench": ("bench", "time vmaf, alone or against a libvmaf binary"),
     "lint": ("lint", "check the format, the C code, the Python code and its types"),
 }

@@ -1,4 +1,4 @@
-"""Builds everything, and runs the Meson tests and those of tools/dev."""
+"""Builds everything, and runs the Meson tests and the Python ones."""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from devtools import cuda, meson, packages, prepare
+from devtools import cuda, meson, nsight, packages, prepare
 from devtools.project import ROOT, DevError, cores
 from devtools.tally import Tally
 
@@ -46,7 +46,9 @@ def run_meson_tests(folder: Path, sanitize: bool, tally: Tally) -> None:
 
 
 def run_own_tests(tally: Tally) -> None:
-    tests = unittest.TestLoader().discover(str(Path(__file__).with_name("test")))
+    sys.path += [str(ROOT / "python"), str(nsight.PLOTTING)]
+    folders = filter(Path.is_dir, [Path(__file__).with_name("test"), ROOT / "python/test"])
+    tests = unittest.TestSuite(unittest.TestLoader().discover(str(folder)) for folder in folders)
     tally.add_unittest(unittest.TextTestRunner(sys.stdout, buffer=True).run(tests))
 
 

@@ -25,6 +25,8 @@ static int open_sources(VmafInputs *inputs, const VmafInputConfig *configs)
         if (err)
             return err;
         inputs->at[i].skip = configs[i].skip;
+        inputs->at[i].reading =
+            vmaf_activity(i == VMAF_INPUT_REF ? "read reference" : "read distorted", "io/read");
     }
     /* Two users of standard input would share one position, even in a regular file. */
     const VmafSource *ref = &inputs->at[VMAF_INPUT_REF].source;
@@ -87,7 +89,9 @@ int vmaf_inputs_read(VmafInputs *inputs, VmafPicture pictures[VMAF_INPUT_COUNT])
 {
     const VmafInput *ended = NULL, *longer = NULL;
     for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
+        const VmafRange range = vmaf_range_begin(inputs->at[i].reading, inputs->n_pairs);
         const int result = read_frame(&inputs->at[i], &pictures[i]);
+        vmaf_range_end(range);
         if (result < 0)
             return result;
         if (!result && !inputs->n_pairs)

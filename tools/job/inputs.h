@@ -3,6 +3,7 @@
 #ifndef VMAF_JOB_INPUTS_H
 #define VMAF_JOB_INPUTS_H
 
+#include "libvmaf/trace.h"
 #include "media/reader.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct VmafInput {
     VmafReader reader;
     unsigned skip;
     unsigned planes; /* those to be read; the job sets it */
+    VmafActivity *reading;
 } VmafInput;
 
 typedef struct VmafInputs {

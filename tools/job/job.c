@@ -21,6 +21,7 @@ static int open_context(VmafJob *job)
         const unsigned threads = vmaf_job_default_threads();
         context.n_threads = !threads && job->backend.has_gpu ? 1 : threads;
     }
+    job->n_threads = context.n_threads;
     int err = vmaf_init(&job->vmaf, context);
     if (!err)
         err = vmaf_set_log_handler(job->vmaf, VMAF_LOG_LEVEL_WARNING, relay_warning, job->messages);

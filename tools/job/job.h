@@ -45,6 +45,7 @@ typedef struct VmafJob {
     const VmafJobConfig *config;
     VmafMessages *messages;
     VmafContext *vmaf;
+    unsigned n_threads; /* the workers that `vmaf` was asked for */
     VmafBackend backend;
     VmafMetrics metrics;
     VmafInputs inputs;

@@ -55,7 +55,7 @@ class Syntax(CliTest):
 
     def test_added_flags_have_prefixes_too(self):
         self.assertEqual(self.succeeds("--hel"), self.succeeds("--help"))
-        self.refuses(USAGE, "--precision takes", "--pr", "x")
+        self.refuses(USAGE, "--precision takes", "--pre", "x")
 
 
 class Mistakes(CliTest):

@@ -196,6 +196,8 @@ const Flag flags[] = {
      CHOICE(job.backend.choice, VMAF_BACKEND_CPU), .added = true},
     {"gpumask", 0, "MASK", "anything but 0 keeps work off the GPU", set_mask,
      FIELD(job.context.gpumask)},
+    {"profile", 0, NULL, "print where the time went, and what limits the run", set_switch,
+     FIELD(profile), .added = true},
 
     {"list-features", 0, NULL, "list the extractors and their options",
      CHOICE(command, COMMAND_LIST_FEATURES), .added = true, .heading = "Information"},

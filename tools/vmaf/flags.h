@@ -16,6 +16,7 @@ typedef enum Command {
 typedef struct Settings {
     Command command;
     bool quiet;
+    bool profile;
     bool show_backend; /* even if nobody is watching */
     VmafJobConfig job;
 } Settings;

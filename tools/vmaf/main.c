@@ -3,8 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "libvmaf/trace.h"
 #include "vmaf/arguments.h"
 #include "vmaf/listings.h"
+#include "vmaf/profile.h"
 #include "vmaf/terminal.h"
 
 /* The exit codes are libvmaf's. */
@@ -42,6 +44,8 @@ static int score(Settings *settings, Terminal *terminal, VmafMessages *messages)
     else if (settings->show_backend && !settings->quiet)
         settings->job.on_progress = terminal_backend;
     settings->job.user = terminal;
+    vmaf_profile_enable(settings->profile);
+    vmaf_trace_name_thread("vmaf main");
 
     VmafJob job;
     int status = vmaf_job_open(&job, &settings->job, messages) ? STATUS_FAILED : STATUS_OK;
@@ -53,6 +57,8 @@ static int score(Settings *settings, Terminal *terminal, VmafMessages *messages)
     }
     if (!status)
         print_scores(&job, watched);
+    if (!status && settings->profile)
+        print_profile(stderr, &job);
     vmaf_job_close(&job);
     return status;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/trace.h"
 
 struct VmafGpuPool {
     VmafCudaState *device;
@@ -11,7 +12,6 @@ struct VmafGpuPool {
     pthread_cond_t returned;
     VmafGpuPicture *oldest, **newest; /* the queue of pictures that are back, and its last link */
     unsigned n_made, n_out;
-    uint64_t n_fetched;
     bool closed;
 };
 
@@ -156,11 +156,14 @@ static int make_picture(VmafGpuPool *pool, CUstream stream, VmafGpuPicture **mad
     return 0;
 }
 
+static bool makes_next(const VmafGpuPool *pool)
+{
+    return !pool->oldest || pool->n_made < pool->config.depth;
+}
+
 static int take(VmafGpuPool *pool, CUstream stream, VmafGpuPicture **picture)
 {
-    while (pool->config.capacity && pool->n_out >= pool->config.capacity)
-        pthread_cond_wait(&pool->returned, &pool->lock);
-    if (!pool->oldest || pool->n_made < pool->config.depth)
+    if (makes_next(pool))
         return make_picture(pool, stream, picture);
     *picture = pool->oldest;
     if (!(pool->oldest = (*picture)->next))
@@ -172,17 +175,21 @@ int vmaf_gpu_pool_fetch(VmafGpuPool *pool, VmafGpuSync sync, CUstream stream, Vm
 {
     VmafGpuPicture *picture = NULL;
     pthread_mutex_lock(&pool->lock);
+    while (pool->config.capacity && pool->n_out >= pool->config.capacity)
+        vmaf_trace_wait(VMAF_STAGE_WAIT_PICTURE, VMAF_NO_FRAME, &pool->returned, &pool->lock);
+    const VmafRange range =
+        vmaf_trace_fetch(makes_next(pool) ? pool->n_made : pool->oldest->number);
     int err = take(pool, stream, &picture);
     pool->n_out += !err;
-    pool->n_fetched += !err;
     pthread_mutex_unlock(&pool->lock);
-    if (err)
-        return err;
 
-    atomic_store(&picture->ref.count, 1);
-    *pic = picture->picture;
-    if ((err = sync(picture, stream)))
-        vmaf_picture_drop(pic);
+    if (!err) {
+        atomic_store(&picture->ref.count, 1);
+        *pic = picture->picture;
+        if ((err = sync(picture, stream)))
+            vmaf_picture_drop(pic);
+    }
+    vmaf_range_end(range);
     return err;
 }
 

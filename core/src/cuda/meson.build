@@ -2,7 +2,7 @@
 # cuda_extractors it defines `const VmafCudaExtractor vmaf_<name>_cuda_extractor`, and each file
 # <name>.cu in cuda_kernel_sources becomes `vmaf_<name>_fatbin`.
 cuda_extractors = []
-cuda_sources = files('device.c', 'driver.c', 'gpu_picture_pool.c', 'transfer.c')
+cuda_sources = files('device.c', 'driver.c', 'gpu_picture_pool.c', 'timer.c', 'transfer.c')
 cuda_kernel_sources = files('unpack.cu')
 
 if not get_option('enable_cuda')
@@ -15,6 +15,9 @@ cuda_include = include_directories(
   run_command(nvcc_script, 'headers', nvcc.full_path(), check: true).stdout().strip(),
   is_system: true,
 )
+if have_nvtx and not cc.has_header('nvtx3/nvToolsExt.h', include_directories: cuda_include)
+  error('enable_nvtx needs nvtx3/nvToolsExt.h: install the NVTX part of the CUDA toolkit.')
+endif
 
 known_architectures = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
 gpu_architectures = []

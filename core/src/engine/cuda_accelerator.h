@@ -3,6 +3,7 @@
 #ifndef VMAF_ENGINE_CUDA_ACCELERATOR_H
 #define VMAF_ENGINE_CUDA_ACCELERATOR_H
 
+#include "cuda/timer.h"
 #include "engine/accelerator.h"
 #include "feature/cuda_extractor.h"
 
@@ -26,8 +27,10 @@ typedef struct VmafCudaPipeline {
     size_t results_size, scratch_size;
     VmafCudaLane lanes[VMAF_CUDA_LANES];
     unsigned n_slots;
-    uint8_t *results; /* page-locked; results_size for each slot */
-    CUevent *done;    /* for each slot: follows the copy of its results */
+    uint8_t *results;      /* page-locked; results_size for each slot */
+    CUevent *done;         /* for each slot: follows the copy of its results */
+    VmafCudaTimer *timers; /* for each slot: one for each pass, then one for the copies */
+    unsigned n_timers;     /* 0 without the profile */
     VmafGpuPool *device_pictures, *pinned_pictures;
 } VmafCudaPipeline;
 

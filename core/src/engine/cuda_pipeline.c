@@ -29,6 +29,34 @@ static int allocate_buffers(VmafCudaPipeline *p)
     return err;
 }
 
+static int open_timers(VmafCudaPipeline *p)
+{
+    const unsigned n_passes = p->plan->n_passes, n_timers = p->n_slots * (n_passes + 1);
+    if (!(p->timers = calloc(n_timers, sizeof(VmafCudaTimer))))
+        return vmaf_fail_memory();
+    p->n_timers = n_timers;
+    int err = 0;
+    for (unsigned i = 0; i < n_timers && !err; i++) {
+        const unsigned pass = i % (n_passes + 1);
+        if (pass == n_passes)
+            err = vmaf_cuda_timer_open(&p->timers[i], vmaf_activity("copies", "gpu/copy"));
+        else if (p->passes[pass].twin)
+            err = vmaf_cuda_timer_open(&p->timers[i],
+                                       vmaf_activity(p->passes[pass].twin->name, "gpu/extract"));
+    }
+    return err;
+}
+
+static int open_stream(VmafCudaLane *lane, unsigned number)
+{
+    char name[32];
+    snprintf(name, sizeof(name), "vmaf lane %u", number);
+    const int err = VMAF_CU(cuStreamCreate, &lane->stream, CU_STREAM_NON_BLOCKING);
+    if (!err)
+        vmaf_trace_name_stream(lane->stream, name);
+    return err;
+}
+
 int vmaf_cuda_pipeline_start(VmafCudaPipeline *pipeline, VmafCudaState *device,
                              const VmafPlan *plan, unsigned n_slots)
 {
@@ -44,12 +72,14 @@ int vmaf_cuda_pipeline_start(VmafCudaPipeline *pipeline, VmafCudaState *device,
     for (unsigned i = 0; i < VMAF_CUDA_LANES; i++) {
         pthread_mutex_init(&p->lanes[i].lock, NULL);
         if (!err)
-            err = VMAF_CU(cuStreamCreate, &p->lanes[i].stream, CU_STREAM_NON_BLOCKING);
+            err = open_stream(&p->lanes[i], i);
     }
     if (!err)
         err = open_passes(p, device);
     if (!err && p->results_size)
         err = allocate_buffers(p);
+    if (!err && p->results_size && vmaf_profile_is_on())
+        err = open_timers(p);
 
     /* With a pair for every lane and one more, an upload seldom has to wait for a reader. */
     const unsigned depth = VMAF_INPUTS * (VMAF_CUDA_LANES + 1);
@@ -78,10 +108,13 @@ void vmaf_cuda_pipeline_stop(VmafCudaPipeline *pipeline, bool has_context)
         vmaf_cu.cuEventDestroy(p->done[i]);
     for (unsigned i = 0; p->passes && i < p->plan->n_passes; i++)
         vmaf_cuda_pass_close(&p->passes[i]);
+    for (unsigned i = 0; i < p->n_timers; i++)
+        vmaf_cuda_timer_close(&p->timers[i]);
     if (p->results)
         vmaf_cu.cuMemFreeHost(p->results);
     vmaf_gpu_pool_close(p->device_pictures);
     vmaf_gpu_pool_close(p->pinned_pictures);
+    free(p->timers);
     free(p->done);
     free(p->results_offsets);
     free(p->passes);
@@ -91,6 +124,14 @@ void vmaf_cuda_pipeline_stop(VmafCudaPipeline *pipeline, bool has_context)
 static VmafCudaLane *lane_of(VmafCudaPipeline *p, const VmafFrameInFlight *frame)
 {
     return &p->lanes[frame->position % VMAF_CUDA_LANES];
+}
+
+/* NULL without the profile. */
+static VmafCudaTimer *timer_of(const VmafCudaPipeline *p, const VmafFrameInFlight *frame,
+                               unsigned pass)
+{
+    return p->timers ? &p->timers[frame->position % p->n_slots * (p->plan->n_passes + 1) + pass]
+                     : NULL;
 }
 
 static int admit_input(VmafCudaPipeline *p, CUcontext context, VmafInput *input, CUstream stream)
@@ -123,21 +164,36 @@ int vmaf_cuda_pipeline_admit(VmafCudaPipeline *pipeline, CUcontext context,
     return err;
 }
 
+static int transfer_input(const VmafCudaPipeline *p, const VmafInput *input, unsigned index,
+                          CUstream stream)
+{
+    const bool down = vmaf_picture_on_device(&input->submitted);
+    const VmafPlace to = down ? VMAF_ON_HOST : VMAF_ON_DEVICE;
+    if (!input->planes[to])
+        return 0;
+    const VmafRange range = vmaf_trace_stage(down ? VMAF_STAGE_DOWNLOAD : VMAF_STAGE_UPLOAD, index);
+    const int err =
+        down ? vmaf_cuda_download(&input->at[to][0], &input->submitted, input->planes[to], stream)
+             : vmaf_cuda_upload(&input->at[to][0], &input->submitted, input->planes[to],
+                                p->pinned_pictures, stream);
+    vmaf_range_end(range);
+    return err;
+}
+
 int vmaf_cuda_pipeline_transfer(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame)
 {
-    CUstream stream = lane_of(pipeline, frame)->stream;
-    int err = 0;
-    for (const VmafInput *input = frame->inputs; input < frame->inputs + VMAF_INPUTS && !err;
-         input++) {
-        const bool on_device = vmaf_picture_on_device(&input->submitted);
-        if (on_device && input->planes[VMAF_ON_HOST])
-            err = vmaf_cuda_download(&input->at[VMAF_ON_HOST][0], &input->submitted,
-                                     input->planes[VMAF_ON_HOST], stream);
-        else if (!on_device && input->planes[VMAF_ON_DEVICE])
-            err =
-                vmaf_cuda_upload(&input->at[VMAF_ON_DEVICE][0], &input->submitted,
-                                 input->planes[VMAF_ON_DEVICE], pipeline->pinned_pictures, stream);
-    }
+    VmafCudaLane *lane = lane_of(pipeline, frame);
+    VmafCudaTimer *timer = timer_of(pipeline, frame, pipeline->plan->n_passes);
+    /* No other frame's work may come between a timer's events. */
+    if (timer)
+        pthread_mutex_lock(&lane->lock);
+    int err = vmaf_cuda_timer_start(timer, lane->stream);
+    for (unsigned i = 0; i < VMAF_INPUTS && !err; i++)
+        err = transfer_input(pipeline, &frame->inputs[i], frame->index, lane->stream);
+    if (!err)
+        err = vmaf_cuda_timer_stop(timer, lane->stream);
+    if (timer)
+        pthread_mutex_unlock(&lane->lock);
     return err;
 }
 
@@ -175,8 +231,10 @@ static int enqueue_passes(const VmafCudaPipeline *p, const VmafCudaLane *lane,
             .results = vmaf_cuda_pointer(lane->memory + p->results_offsets[i]),
             .stream = lane->stream,
         };
-        if (runs_on_device(p, i, frame))
-            err = vmaf_cuda_pass_enqueue(&p->passes[i], job, frame->index);
+        VmafCudaTimer *timer = timer_of(p, frame, i);
+        if (runs_on_device(p, i, frame) && !(err = vmaf_cuda_timer_start(timer, lane->stream)) &&
+            !(err = vmaf_cuda_pass_enqueue(&p->passes[i], job, frame->index)))
+            err = vmaf_cuda_timer_stop(timer, lane->stream);
     }
     return err;
 }
@@ -203,20 +261,36 @@ int vmaf_cuda_pipeline_enqueue(VmafCudaPipeline *pipeline, const VmafFrameInFlig
     return err;
 }
 
-int vmaf_cuda_pipeline_drain(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame, bool wait,
-                             bool *drained)
+static int take_results(const VmafCudaPipeline *p, const VmafFrameInFlight *frame, unsigned slot)
 {
-    const VmafCudaPipeline *p = pipeline;
-    const unsigned slot = frame->position % p->n_slots;
-    const CUresult result = !p->results_size ? CUDA_SUCCESS
-                            : wait           ? vmaf_cu.cuEventSynchronize(p->done[slot])
-                                             : vmaf_cu.cuEventQuery(p->done[slot]);
-    *drained = result == CUDA_SUCCESS;
-    for (unsigned i = 0; i < p->plan->n_passes && *drained; i++) {
+    for (unsigned i = 0; i < p->plan->n_passes; i++) {
         if (runs_on_device(p, i, frame))
             vmaf_cuda_pass_finish(&p->passes[i],
                                   p->results + slot * p->results_size + p->results_offsets[i],
                                   frame->sums + p->plan->passes[i].sums_offset);
     }
-    return result == CUDA_ERROR_NOT_READY ? 0 : vmaf_cuda_check(result, "the frame's work");
+    int err = 0;
+    for (unsigned i = 0; p->timers && i <= p->plan->n_passes && !err; i++)
+        err = vmaf_cuda_timer_read(timer_of(p, frame, i));
+    return err;
+}
+
+int vmaf_cuda_pipeline_drain(VmafCudaPipeline *pipeline, const VmafFrameInFlight *frame, bool wait,
+                             bool *drained)
+{
+    const VmafCudaPipeline *p = pipeline;
+    const unsigned slot = frame->position % p->n_slots;
+    CUresult result = p->results_size && !wait ? vmaf_cu.cuEventQuery(p->done[slot]) : CUDA_SUCCESS;
+    *drained = result != CUDA_ERROR_NOT_READY;
+    if (!*drained || !p->results_size)
+        return 0;
+
+    const VmafRange range = vmaf_trace_stage(VMAF_STAGE_DRAIN, frame->index);
+    if (wait)
+        result = vmaf_cu.cuEventSynchronize(p->done[slot]);
+    int err = vmaf_cuda_check(result, "the frame's work");
+    if (!err)
+        err = take_results(p, frame, slot);
+    vmaf_range_end(range);
+    return err;
 }

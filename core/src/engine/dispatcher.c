@@ -100,7 +100,7 @@ static void run_next_task(VmafDispatcher *d, void *scratch)
 
     /* Tasks begin in order, so other workers are already at the transfers that this waits for. */
     while (d->accelerator && task != TASK_TRANSFER && d->transferred <= slot->frame.position)
-        pthread_cond_wait(&d->has_transfer, &d->lock);
+        vmaf_trace_wait(VMAF_STAGE_WAIT_COPY, slot->frame.index, &d->has_transfer, &d->lock);
 
     int err = 0;
     if (slot->frame.position < d->failed_position) {
@@ -115,6 +115,10 @@ static void *work(void *argument)
 {
     const Worker *worker = argument;
     VmafDispatcher *d = worker->dispatcher;
+    char name[32];
+    snprintf(name, sizeof(name), "vmaf worker %td", worker - d->workers);
+    vmaf_trace_name_thread(name);
+
     pthread_mutex_lock(&d->lock);
     while (!d->stopping) {
         if (d->begun < d->submitted)
@@ -279,7 +283,7 @@ int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafFrameI
     const Slot *slot = slot_of(d, d->taken);
     pthread_mutex_lock(&d->lock);
     while (wait && !slot->done)
-        pthread_cond_wait(&d->has_result, &d->lock);
+        vmaf_trace_wait(VMAF_STAGE_WAIT_SLOT, slot->frame.index, &d->has_result, &d->lock);
     int result = slot->done && d->taken == d->failed_position ? vmaf_fail(d->err, "%s", d->message)
                                                               : slot->done;
     pthread_mutex_unlock(&d->lock);

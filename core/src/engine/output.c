@@ -18,22 +18,32 @@ static VmafReport report_of(const VmafContext *vmaf)
     };
 }
 
+/* To `stream`, or if that is NULL to `path`. */
+static int write_log(VmafContext *vmaf, const char *path, FILE *stream, enum VmafOutputFormat fmt)
+{
+    int err = vmaf_collect_all(vmaf, true);
+    if (err)
+        return err;
+    const VmafReport report = report_of(vmaf);
+    const VmafRange range = vmaf_trace_stage(VMAF_STAGE_WRITE, VMAF_NO_FRAME);
+    err = stream ? vmaf_report_to_stream(&report, fmt, stream)
+                 : vmaf_report_to_path(&report, fmt, path);
+    vmaf_range_end(range);
+    return err;
+}
+
 int vmaf_write_output(VmafContext *vmaf, const char *output_path, enum VmafOutputFormat fmt)
 {
     if (vmaf_enter(vmaf, output_path))
         return -EINVAL;
-    const int err = vmaf_collect_all(vmaf, true);
-    const VmafReport report = report_of(vmaf);
-    return vmaf_leave(vmaf, err ? err : vmaf_report_to_path(&report, fmt, output_path));
+    return vmaf_leave(vmaf, write_log(vmaf, output_path, NULL, fmt));
 }
 
 int vmaf_write_output_stream(VmafContext *vmaf, FILE *stream, enum VmafOutputFormat fmt)
 {
     if (vmaf_enter(vmaf, stream))
         return -EINVAL;
-    const int err = vmaf_collect_all(vmaf, true);
-    const VmafReport report = report_of(vmaf);
-    return vmaf_leave(vmaf, err ? err : vmaf_report_to_stream(&report, fmt, stream));
+    return vmaf_leave(vmaf, write_log(vmaf, NULL, stream, fmt));
 }
 
 int vmaf_set_output_precision(VmafContext *vmaf, int precision)

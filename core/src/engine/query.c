@@ -95,7 +95,9 @@ static int raw_score(VmafContext *vmaf, Binding *binding, unsigned index, double
         if (err || (err = read_value(vmaf, binding->inputs[i], index, &features[i])))
             return vmaf_fail(err, "model \"%s\": %s", model->name, vmaf_last_error());
     }
+    const VmafRange range = vmaf_trace_stage(VMAF_STAGE_PREDICT, index);
     *raw = vmaf_model_raw_score(model, features);
+    vmaf_range_end(range);
     return 0;
 }
 

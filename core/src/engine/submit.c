@@ -28,7 +28,9 @@ int vmaf_collect_next(VmafContext *vmaf, bool wait)
     if (vmaf->dispatcher && !vmaf->failure)
         err = vmaf_dispatcher_take(vmaf->dispatcher, wait, &frame);
     if (frame) {
+        const VmafRange range = vmaf_trace_stage(VMAF_STAGE_COLLECT, frame->index);
         err = vmaf_collector_add(vmaf->collector, frame);
+        vmaf_range_end(range);
         vmaf->last_time = seconds();
     }
     err = keep_failure(vmaf, err);
@@ -44,14 +46,8 @@ int vmaf_collect_all(VmafContext *vmaf, bool wait)
     return result;
 }
 
-int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
+static int set_up(VmafContext *vmaf, const VmafPictureFormat *format)
 {
-    if (vmaf->dispatcher) {
-        if (vmaf_format_equal(format, &vmaf->plan.format))
-            return 0;
-        return vmaf_fail(-EINVAL, "the pictures are %s, but the context is set up for %s",
-                         vmaf_format_text(format).text, vmaf_format_text(&vmaf->plan.format).text);
-    }
     int err = vmaf_format_check(format);
     if (err || (err = vmaf_place_requests(vmaf)) ||
         (err = vmaf_plan_open(&vmaf->plan, format, vmaf_cpu_isa(vmaf->config.cpumask))))
@@ -66,6 +62,20 @@ int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
     }
     vmaf_pool_allow_for_history(vmaf);
     return 0;
+}
+
+int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
+{
+    if (vmaf->dispatcher) {
+        if (vmaf_format_equal(format, &vmaf->plan.format))
+            return 0;
+        return vmaf_fail(-EINVAL, "the pictures are %s, but the context is set up for %s",
+                         vmaf_format_text(format).text, vmaf_format_text(&vmaf->plan.format).text);
+    }
+    const VmafRange range = vmaf_trace_stage(VMAF_STAGE_SET_UP, VMAF_NO_FRAME);
+    const int err = set_up(vmaf, format);
+    vmaf_range_end(range);
+    return err;
 }
 
 int vmaf_prepare(VmafContext *vmaf, const VmafPictureFormat *format, VmafInputNeeds *needs)

@@ -59,6 +59,7 @@ int vmaf_cuda_pass_open(VmafCudaPass *cuda, const VmafPass *pass, VmafCudaState 
     if (!cuda->state)
         return vmaf_fail_memory();
     memset(cuda->state, 0, twin->state_size);
+    cuda->activity = vmaf_trace_extractor(twin->name, "extract/cuda");
 
     int err = twin->init ? twin->init(cuda->state, pass, &cuda->needs) : 0;
     if (!err && cuda->needs.constants_size)
@@ -83,7 +84,9 @@ int vmaf_cuda_pass_enqueue(const VmafCudaPass *cuda, VmafCudaJob job, unsigned i
     job.pass = cuda->pass;
     job.constants = vmaf_cuda_pointer(cuda->constants);
     job.functions = cuda->functions;
+    const VmafRange range = vmaf_range_begin(cuda->activity, index);
     cuda->twin->enqueue(cuda->state, &job);
+    vmaf_range_end(range);
     return job.err
                ? vmaf_fail(job.err, "%s, frame %u: %s", cuda->twin->name, index, vmaf_last_error())
                : 0;

@@ -89,6 +89,7 @@ typedef struct VmafCudaPass {
     VmafCudaNeeds needs;
     CUfunction functions[VMAF_CUDA_MAX_KERNELS];
     CUdeviceptr constants;
+    VmafActivity *activity;
 } VmafCudaPass;
 
 /* `cuda` starts zeroed, and needs closing even after a failure. Waits for `stream`. */

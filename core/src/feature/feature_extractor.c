@@ -9,6 +9,7 @@
 int vmaf_pass_open(VmafPass *pass)
 {
     const VmafExtractor *extractor = pass->extractor;
+    pass->activity = vmaf_trace_extractor(extractor->name, "extract/cpu");
     pass->needs = (VmafNeeds){.ref_planes = VMAF_PLANES_LUMA, .dist_planes = VMAF_PLANES_LUMA};
     for (unsigned v = 0; v < VMAF_MAX_VARIANTS; v++)
         pass->needs.outputs[v] = UINT32_MAX;
@@ -34,8 +35,10 @@ void vmaf_pass_close(VmafPass *pass)
 
 int vmaf_pass_measure(const VmafPass *pass, const VmafFrame *frame, void *scratch, void *sums)
 {
+    const VmafRange range = vmaf_range_begin(pass->activity, frame->index);
     memset(sums, 0, pass->needs.sums_size * pass->setup.n_dist);
     const int err = pass->extractor->measure(pass->state, frame, scratch, sums);
+    vmaf_range_end(range);
     if (err)
         return vmaf_fail(err, "%s, frame %u: %s", pass->extractor->name, frame->index,
                          vmaf_last_error());

@@ -10,6 +10,7 @@
 #include "base/common.h"
 #include "base/cpu.h"
 #include "base/option.h"
+#include "base/trace.h"
 #include "libvmaf/frames.h"
 
 enum {
@@ -123,6 +124,7 @@ typedef struct VmafPass {
     VmafSetup setup;
     VmafNeeds needs;
     void *state;
+    VmafActivity *activity;
 } VmafPass;
 
 /* Runs `init` for the pass's extractor and setup. After a failure there is nothing to close. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/trace.h"
 
 typedef struct Entry {
     VmafRef ref;
@@ -94,7 +95,7 @@ int vmaf_picture_pool_fetch(VmafPicturePool *pool, VmafPicture *pic)
 {
     pthread_mutex_lock(&pool->lock);
     while (pool->n_out >= pool->capacity)
-        pthread_cond_wait(&pool->returned, &pool->lock);
+        vmaf_trace_wait(VMAF_STAGE_WAIT_PICTURE, VMAF_NO_FRAME, &pool->returned, &pool->lock);
     const int err = take(pool, pic);
     pool->n_out += !err;
     pthread_mutex_unlock(&pool->lock);
