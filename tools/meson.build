@@ -1,5 +1,7 @@
 tools_include = include_directories('.')
 
+subdir('media')
+
 # Everything between files and scores. It never prints or exits, so that any front end can use it.
 job_library = static_library('vmaf_job',
   files(
@@ -13,22 +15,17 @@ job_library = static_library('vmaf_job',
     'job/presets.c',
     'job/profile.c',
     'job/recipe.c',
-    'media/messages.c',
-    'media/planar.c',
-    'media/raw.c',
-    'media/reader.c',
-    'media/source.c',
-    'media/y4m.c',
   ),
+  media_sources,
   include_directories: tools_include,
-  dependencies: libvmaf_static_dep,
+  dependencies: [libvmaf_static_dep, media_deps],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 job_dep = declare_dependency(
   link_with: job_library,
   include_directories: tools_include,
-  dependencies: libvmaf_static_dep,
+  dependencies: [libvmaf_static_dep, media_deps],
 )
 
 vmaf_cli = executable('vmaf',
