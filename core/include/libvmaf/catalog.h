@@ -48,6 +48,9 @@ VMAF_API int vmaf_model_info(unsigned position, VmafModelInfo *info);
 VMAF_API int vmaf_model_load_any(VmafModel **model, VmafModelCollection **model_collection,
                                  VmafModelConfig *cfg, const char *version, const char *path);
 
+/* Whether one of the model's features comes from the extractor of this name. */
+VMAF_API bool vmaf_model_uses_extractor(const VmafModel *model, const char *extractor);
+
 #ifdef __cplusplus
 }
 #endif

@@ -22,6 +22,15 @@ VMAF_API int vmaf_set_output_precision(VmafContext *vmaf, int precision);
 /* vmaf_write_output() to an open stream, which is flushed and left open. */
 VMAF_API int vmaf_write_output_stream(VmafContext *vmaf, FILE *stream, enum VmafOutputFormat fmt);
 
+/* Writes a file of the caller's as logs are written: a regular file is replaced whole or not at
+ * all, and a device or pipe is written in place. `print` runs in the C locale, and returns 0 or a
+ * negative errno; it need not check the stream for errors. */
+VMAF_API int vmaf_write_file(const char *path, int (*print)(FILE *stream, void *user), void *user);
+
+/* Finds out whether a log or other file could be written to `path`, and changes nothing. This
+ * and the call above leave a failure's cause in vmaf_last_error(), and print nothing. */
+VMAF_API int vmaf_check_writable(const char *path);
+
 /* Names column `position` of the log, counting from 0, after waiting for submitted work. *name is
  * the full name, for vmaf_feature_score_at_index(); *logged_name is what logs call it. Both live as
  * long as the context. Past the last column: -ENOENT, with no message. */

@@ -8,15 +8,30 @@
 #include "base/dictionary.h"
 #include "base/log.h"
 #include "feature/registry.h"
+#include "libvmaf/catalog.h"
 #include "model/predictor.h"
+
+static bool comes_from(const VmafModelFeature *feature, const char *extractor)
+{
+    const VmafExtractor *supplier = vmaf_extractor_supplying(feature->name, NULL);
+    return supplier && !strcmp(supplier->name, extractor);
+}
+
+bool vmaf_model_uses_extractor(const VmafModel *model, const char *extractor)
+{
+    for (unsigned i = 0; model && extractor && i < model->n_features; i++) {
+        if (comes_from(&model->features[i], extractor))
+            return true;
+    }
+    return false;
+}
 
 static int overload(VmafModel *model, const char *extractor, const VmafFeatureDictionary *options)
 {
     int err = 0;
     for (unsigned i = 0; i < model->n_features && !err; i++) {
         VmafModelFeature *feature = &model->features[i];
-        const VmafExtractor *supplier = vmaf_extractor_supplying(feature->name, NULL);
-        if (supplier && !strcmp(supplier->name, extractor))
+        if (comes_from(feature, extractor))
             err = vmaf_dictionary_merge(&feature->options, options);
     }
     return err;

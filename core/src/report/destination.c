@@ -137,3 +137,17 @@ int vmaf_destination_close(VmafDestination *destination, int err)
         unlink(destination->temporary);
     return err;
 }
+
+int vmaf_destination_check(const char *path)
+{
+    struct stat status;
+    if (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) ? -errno : 0;
+
+    /* A real trial, since permissions say nothing of /proc or network shares. */
+    VmafDestination destination;
+    const int err = vmaf_destination_open(&destination, path);
+    if (!err)
+        vmaf_destination_close(&destination, -ECANCELED);
+    return err;
+}

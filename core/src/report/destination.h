@@ -14,10 +14,13 @@ typedef struct VmafDestination {
     char temporary[PATH_MAX]; /* what becomes the target; empty when writing in place */
 } VmafDestination;
 
-/* Both return a negative errno and leave the message to the caller. */
+/* All return a negative errno and leave the message to the caller. */
 int vmaf_destination_open(VmafDestination *destination, const char *path);
 
 /* Puts the new file in place if `err`, the result of writing it, is 0. Returns the first error. */
 int vmaf_destination_close(VmafDestination *destination, int err);
+
+/* Whether vmaf_destination_open() would succeed. It changes nothing, and opens no pipe. */
+int vmaf_destination_check(const char *path);
 
 #endif

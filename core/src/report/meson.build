@@ -1,1 +1,1 @@
-library_sources += files('destination.c', 'escape.c', 'layouts.c', 'report.c', 'sheet.c')
+library_sources += files('destination.c', 'escape.c', 'file.c', 'layouts.c', 'report.c', 'sheet.c')
