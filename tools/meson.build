@@ -18,14 +18,14 @@ job_library = static_library('vmaf_job',
   ),
   media_sources,
   include_directories: tools_include,
-  dependencies: [libvmaf_static_dep, media_deps],
+  dependencies: [libvmaf_static_dep, jansson_dep, media_deps],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 job_dep = declare_dependency(
   link_with: job_library,
   include_directories: tools_include,
-  dependencies: [libvmaf_static_dep, media_deps],
+  dependencies: [libvmaf_static_dep, jansson_dep, media_deps],
 )
 
 vmaf_cli = executable('vmaf',

@@ -17,6 +17,14 @@ typedef struct VmafInputConfig {
     unsigned skip;    /* leading frames to discard */
 } VmafInputConfig;
 
+/* The path "-" is standard input. */
+typedef struct VmafInputsConfig {
+    const char *reference;
+    const char **distorted;
+    unsigned n_distorted;
+    unsigned skip_reference, skip_distorted; /* leading frames to discard */
+} VmafInputsConfig;
+
 typedef struct VmafInput {
     VmafSource source;
     VmafReader reader;

@@ -1,4 +1,5 @@
-/* One scoring job, from files to a log. It never prints or exits.
+/* One scoring job: a reference and its encodes, from files to logs and a summary. It never prints
+ * or exits.
  *
  * Call vmaf_job_open(), vmaf_job_run() and vmaf_job_finish() in turn, stopping at the first that
  * fails, and then vmaf_job_close(). Each returns 0, or a negative errno with the cause in the
@@ -7,11 +8,15 @@
 #ifndef VMAF_JOB_JOB_H
 #define VMAF_JOB_JOB_H
 
-#include "job/backend.h"
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "job/conversions.h"
+#include "job/encode.h"
+#include "job/gates.h"
 #include "job/inputs.h"
-#include "job/metrics.h"
 #include "job/output.h"
-#include "job/recipe.h"
+#include "job/selection.h"
 
 enum {
     VMAF_JOB_MAX_THREADS = 1024,
@@ -19,49 +24,67 @@ enum {
 };
 
 typedef struct VmafJobProgress {
-    unsigned done;     /* pairs submitted; the first report, before any is read, has 0 */
+    unsigned done;     /* reference frames taken in; the first report, before any is read, has 0 */
     uint64_t total;    /* an estimate; 0 when there is none */
     unsigned pictures; /* the size of the pool */
     const VmafBackend *backend;
 } VmafJobProgress;
 
+/* Zeros are the defaults, except for `precision` and the context's threads. */
 typedef struct VmafJobConfig {
-    VmafInputConfig inputs[VMAF_INPUT_COUNT];
-    VmafReaderConfig reading;
-    unsigned max_pairs; /* 0 for all */
+    VmafInputsConfig inputs;
+    VmafReaderConfig reading; /* its threads are the job's to choose */
+    VmafConversionConfig conversion;
+    bool align; /* find the offset, and follow dropped and repeated frames */
+    VmafSelectionConfig frames;
+
     VmafRecipe recipe;
     bool no_prediction;        /* no default model, and only the features of the others */
-    VmafConfiguration context; /* its log level is ignored */
+    VmafConfiguration context; /* its log level is ignored, and its threads are for all encodes */
     VmafBackendConfig backend;
-    VmafOutputConfig output;
-    int precision; /* as for vmaf_set_output_precision() */
 
+    VmafOutputConfig output;  /* "{name}" in its path stands for each encode's name */
+    int precision;            /* as for vmaf_set_output_precision() */
+    const char *summary_path; /* this and the next may be NULL */
+    const char *report_path;
+    VmafGates gates;
+
+    /* May be NULL. Once it is set, by a signal handler, another thread or `on_progress`,
+     * vmaf_job_run() soon returns 0 with the job marked as partial, even if a pipe has stalled. */
+    const atomic_bool *stop;
     void (*on_progress)(void *user, const VmafJobProgress *progress); /* may be NULL */
     void *user;
 } VmafJobConfig;
 
-/* Callers may read it, and query `vmaf` for scores. */
+/* Callers may read it. */
 typedef struct VmafJob {
     const VmafJobConfig *config;
     VmafMessages *messages;
-    VmafContext *vmaf;
-    unsigned n_threads; /* the workers that `vmaf` was asked for */
+    unsigned n_threads; /* the workers of all contexts */
     VmafBackend backend;
-    VmafMetrics metrics;
     VmafInputs inputs;
+    VmafEncode *encodes; /* one for each distorted input, in their order */
+    unsigned n_encodes;
+    bool partial; /* the run was stopped */
+
+    /* Set by vmaf_job_finish(). doc/inputs.md describes the summary, which lives as long as the
+     * job; json_dumps() makes text of it. */
+    json_t *summary;
+    bool passed; /* no gate failed, and no warning under `strict` */
 } VmafJob;
 
 /* A worker for each core that the process may use, or none when that is a single core. */
 unsigned vmaf_job_default_threads(void);
 
-/* Loads the models, opens the inputs and checks the output. `config` and `messages` must outlive
+/* Loads the models, opens the inputs and checks the outputs. `config` and `messages` must outlive
  * the job, which must not move. */
 int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages);
 
-/* Extracts the features of every pair. A fall-back to the CPU replaces `vmaf`. */
+/* Extracts the features of the selected frames. Stopped before the first, it gives -ECANCELED. */
 int vmaf_job_run(VmafJob *job);
 
-/* Predicts, pools and writes the log. */
+/* Predicts, pools, applies the gates, and writes the files that were asked for. A gate that fails
+ * is no error. */
 int vmaf_job_finish(VmafJob *job);
 
 void vmaf_job_close(VmafJob *job);

@@ -104,9 +104,9 @@ static int parse_letters(Parser *parser, const char *word)
 
 static int check_complete(const VmafJobConfig *job, VmafMessages *messages)
 {
-    if (!job->inputs[VMAF_INPUT_REF].path)
+    if (!job->inputs.reference)
         return vmaf_messages_fail(messages, -EINVAL, "-r/--reference is required; see --help");
-    if (!job->inputs[VMAF_INPUT_DIST].path)
+    if (!job->inputs.distorted[0])
         return vmaf_messages_fail(messages, -EINVAL, "-d/--distorted is required; see --help");
 
     const VmafPictureFormat *raw = &job->reading.raw;
@@ -124,6 +124,8 @@ int parse_arguments(char **args, Settings *settings, VmafMessages *messages)
     *settings = (Settings){
         .job = {.precision = VMAF_PRECISION_DEFAULT, .context.n_threads = VMAF_JOB_AUTO_THREADS},
     };
+    settings->job.inputs.distorted = &settings->distorted;
+    settings->job.inputs.n_distorted = 1;
     Parser parser = {args, settings, messages};
     bool flags_ended = false;
     while (*parser.args) {

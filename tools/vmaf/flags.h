@@ -18,6 +18,7 @@ typedef struct Settings {
     bool quiet;
     bool profile;
     bool show_backend; /* even if nobody is watching */
+    const char *distorted;
     VmafJobConfig job;
 } Settings;
 

@@ -30,7 +30,7 @@ static void print_label(FILE *stream, const VmafMetrics *metrics, const VmafJobM
 
 void print_model_scores(FILE *stream, const VmafJob *job)
 {
-    const VmafMetrics *metrics = &job->metrics;
+    const VmafMetrics *metrics = &job->encodes->metrics;
     const VmafJobModel *end =
         metrics->models + (job->config->no_prediction ? 0 : metrics->n_models);
     for (const VmafJobModel *model = metrics->models; model < end; model++) {
@@ -62,10 +62,10 @@ static bool is_model_name(const VmafMetrics *metrics, const char *name)
 void print_feature_scores(FILE *stream, const VmafJob *job)
 {
     const char *name, *logged_name;
-    for (unsigned i = 0; !vmaf_score_name_at(job->vmaf, i, &name, &logged_name); i++) {
+    for (unsigned i = 0; !vmaf_score_name_at(job->encodes->vmaf, i, &name, &logged_name); i++) {
         double mean;
-        if (is_model_name(&job->metrics, name) ||
-            vmaf_feature_score_pooled(job->vmaf, name, VMAF_POOL_METHOD_MEAN, &mean, 0,
+        if (is_model_name(&job->encodes->metrics, name) ||
+            vmaf_feature_score_pooled(job->encodes->vmaf, name, VMAF_POOL_METHOD_MEAN, &mean, 0,
                                       job->inputs.n_pairs - 1))
             continue;
         print_text(stream, logged_name);
