@@ -11,6 +11,7 @@ install_headers(
   'libvmaf/model.h',
   'libvmaf/output.h',
   'libvmaf/picture.h',
+  'libvmaf/statistics.h',
   'libvmaf/trace.h',
   'libvmaf/version.h',
   subdir: 'libvmaf',

@@ -9,6 +9,7 @@ library_sources += files(
   'pool.c',
   'query.c',
   'register.c',
+  'statistics.c',
   'submit.c',
 )
 cuda_sources += files('cuda_accelerator.c', 'cuda_calls.c', 'cuda_pipeline.c')

@@ -1,6 +1,7 @@
 /* Reading scores: lookup, prediction on first request, and pooling. */
 
-#include "engine/context.h"
+#include "engine/query.h"
+
 #include "feature/registry.h"
 #include "model/model.h"
 #include "score/pooling.h"
@@ -137,15 +138,51 @@ static int predict(VmafContext *vmaf, Binding *binding, unsigned index, double *
     return remember(vmaf, model->name, model->id, index, score);
 }
 
+static int model_value(VmafContext *vmaf, Binding *binding, unsigned index, double *value)
+{
+    double raw;
+    return recall(vmaf, binding->model->name, binding->model->id, index, value)
+               ? 0
+               : predict(vmaf, binding, index, &raw, value);
+}
+
+static bool has_inputs(const Binding *binding, unsigned index)
+{
+    double value;
+    unsigned i = 0;
+    while (i < binding->model->n_features && vmaf_series_get(binding->inputs[i], index, &value))
+        i++;
+    return i == binding->model->n_features;
+}
+
+int vmaf_predict_present(VmafContext *vmaf, const VmafModel *model, unsigned low, unsigned high,
+                         VmafSeries *scores)
+{
+    Binding binding = {model};
+    int err = 0;
+    for (unsigned i = 0; i < model->n_features; i++) {
+        if ((err = bind_feature(vmaf, &model->features[i], &binding.inputs[i])))
+            return vmaf_fail(err, "model \"%s\": %s", model->name, vmaf_last_error());
+    }
+    unsigned index;
+    for (uint64_t from = low;
+         !err && vmaf_series_next(binding.inputs[0], from, &index) && index <= high;
+         from = index + UINT64_C(1)) {
+        double value;
+        if (index % vmaf->config.n_subsample == 0 && has_inputs(&binding, index) &&
+            !(err = model_value(vmaf, &binding, index, &value)))
+            err = vmaf_series_set(scores, index, value);
+    }
+    return err;
+}
+
 static int query_model(VmafContext *vmaf, const VmafModel *model, const Range *range, double *score)
 {
     Binding binding = {model};
     VmafPooling pooling = {0};
     for (uint64_t i = range->first; i <= range->last; i += range->step) {
-        double raw, value;
-        const int err = recall(vmaf, model->name, model->id, (unsigned)i, &value)
-                            ? 0
-                            : predict(vmaf, &binding, (unsigned)i, &raw, &value);
+        double value;
+        const int err = model_value(vmaf, &binding, (unsigned)i, &value);
         if (err)
             return err;
         vmaf_pooling_add(&pooling, value);

@@ -3,4 +3,5 @@ unit_tests += {
   'frames': files('test_frames.c', 'fixture.c'),
   'queries': files('test_queries.c', 'fixture.c'),
   'registration': files('test_registration.c', 'fixture.c'),
+  'statistics': files('test_statistics.c', 'fixture.c'),
 }
