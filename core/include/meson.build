@@ -6,6 +6,7 @@ install_headers(
   'libvmaf/catalog.h',
   'libvmaf/feature.h',
   'libvmaf/frames.h',
+  'libvmaf/ladder.h',
   'libvmaf/libvmaf.h',
   'libvmaf/log.h',
   'libvmaf/model.h',

@@ -8,7 +8,7 @@ int vmaf_check_backend_can_change(const VmafContext *vmaf)
 {
     if (vmaf->accelerator)
         return vmaf_fail(-EINVAL, "the context already has a GPU");
-    if (vmaf->dispatcher || vmaf->flushed)
+    if (vmaf->collector || vmaf->flushed)
         return vmaf_fail(-EINVAL, "the GPU must be chosen before the first picture");
     return 0;
 }

@@ -26,7 +26,9 @@ int vmaf_init(VmafContext **vmaf, VmafConfiguration cfg)
     cfg.n_threads = VMAF_MIN(cfg.n_threads, MAX_THREADS);
     cfg.n_subsample = VMAF_MAX(cfg.n_subsample, 1);
     **vmaf = (VmafContext){
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .crew = &(*vmaf)->alone,
+        .alone = {PTHREAD_MUTEX_INITIALIZER, &(*vmaf)->self, &(*vmaf)->offer, .size = 1},
+        .self = *vmaf,
         .config = cfg,
         .log = {cfg.log_level},
         .precision = VMAF_PRECISION_DEFAULT,
@@ -38,7 +40,9 @@ int vmaf_close(VmafContext *vmaf)
 {
     if (!vmaf)
         return vmaf_fail_null();
-    vmaf_dispatcher_destroy(vmaf->dispatcher);
+    if (vmaf->crew != &vmaf->alone)
+        vmaf_ladder_leave(vmaf);
+    vmaf_crew_stop(&vmaf->alone);
     vmaf_collector_destroy(vmaf->collector);
     vmaf_picture_pool_close(vmaf->pool);
     if (vmaf->accelerator)
@@ -48,7 +52,6 @@ int vmaf_close(VmafContext *vmaf)
     vmaf_table_clear(&vmaf->table);
     vmaf_series_clear(&vmaf->submitted);
     vmaf_feature_dictionary_free(&vmaf->warnings);
-    pthread_mutex_destroy(&vmaf->lock);
     free(vmaf);
     return 0;
 }
@@ -56,7 +59,7 @@ int vmaf_close(VmafContext *vmaf)
 int vmaf_leave(VmafContext *vmaf, int err)
 {
     vmaf_log_result(&vmaf->log, err);
-    pthread_mutex_unlock(&vmaf->lock);
+    pthread_mutex_unlock(&vmaf->crew->lock);
     return err;
 }
 

@@ -2,19 +2,28 @@
 
 #include "base/log.h"
 #include "base/thread.h"
+#include "engine/task.h"
 
-/* Tasks from 0 up are the plan's passes. */
+/* A submission's steps are the GPU's, if there is one, and then the tasks. With neither it has one
+ * that does nothing, so that a worker still finishes it. */
 enum {
-    TASK_TRANSFER = -2,
-    TASK_ENQUEUE = -1,
-    TASK_NONE = -3, /* for a plan without passes, so that a worker still finishes each frame */
+    STEP_TRANSFER = -2,
+    STEP_ENQUEUE = -1,
 };
 
 typedef struct Slot {
-    VmafFrameInFlight frame;
-    unsigned n_begun, n_finished; /* tasks */
+    VmafFrameInFlight *frames; /* one for each plan */
+    uint64_t position;
+    unsigned index;
+    int n_begun, n_finished; /* steps */
     bool transferred, done;
 } Slot;
+
+/* What is kept of a plan. */
+typedef struct Seat {
+    const VmafPlan *plan;
+    VmafInput history[VMAF_INPUTS];
+} Seat;
 
 typedef struct Worker {
     VmafDispatcher *dispatcher;
@@ -23,11 +32,11 @@ typedef struct Worker {
 } Worker;
 
 struct VmafDispatcher {
-    const VmafPlan *plan;
+    Seat *seats;
+    unsigned n_plans;
     VmafAccelerator *accelerator;
-    int *tasks; /* those of every frame, in the order they are begun */
-    unsigned n_tasks;
-    VmafInput history[VMAF_INPUTS];
+    VmafTasks tasks;
+    int first_step, n_steps;
     Worker *workers; /* with no threads, one that stands for the caller */
     unsigned n_workers, n_threads;
 
@@ -51,64 +60,63 @@ static Slot *slot_of(const VmafDispatcher *d, uint64_t position)
     return &d->slots[position % d->n_slots];
 }
 
-static int run_task(const VmafDispatcher *d, const VmafFrameInFlight *frame, int task,
-                    void *scratch)
+static int run_step(const VmafDispatcher *d, const Slot *slot, int step, void *scratch)
 {
-    if (task == TASK_TRANSFER)
-        return d->accelerator->ops->transfer(d->accelerator, frame);
-    if (task == TASK_ENQUEUE)
-        return d->accelerator->ops->enqueue(d->accelerator, frame);
-    if (task == TASK_NONE || !vmaf_pass_runs(&d->plan->passes[task].pass, frame->role))
-        return 0;
-    const VmafPlannedPass *planned = &d->plan->passes[task];
-    const VmafWindow dist = vmaf_frame_window(frame, VMAF_DIST, planned);
-    const VmafFrame pictures = {frame->index, vmaf_frame_window(frame, VMAF_REF, planned), &dist};
-    return vmaf_pass_measure(&planned->pass, &pictures, scratch,
-                             frame->sums + planned->sums_offset);
+    if (step == STEP_TRANSFER)
+        return d->accelerator->ops->transfer(d->accelerator, slot->frames);
+    if (step == STEP_ENQUEUE)
+        return d->accelerator->ops->enqueue(d->accelerator, slot->frames);
+    return d->tasks.count ? vmaf_task_run(&d->tasks.list[step], slot->frames, scratch) : 0;
 }
 
-static void finish_task(VmafDispatcher *d, Slot *slot, int task, int err)
+static void drop_pictures(const VmafDispatcher *d, const Slot *slot)
 {
-    if (err && slot->frame.position < d->failed_position) {
-        d->failed_position = slot->frame.position;
+    for (unsigned p = 0; p < d->n_plans; p++)
+        vmaf_inputs_drop(slot->frames[p].inputs);
+}
+
+static void finish_step(VmafDispatcher *d, Slot *slot, int step, int err)
+{
+    if (err && slot->position < d->failed_position) {
+        d->failed_position = slot->position;
         d->err = err;
         snprintf(d->message, sizeof(d->message), "%s", vmaf_last_error());
     }
-    if (task == TASK_TRANSFER) {
+    if (step == STEP_TRANSFER) {
         slot->transferred = true;
         while (d->transferred < d->submitted && slot_of(d, d->transferred)->transferred)
             d->transferred++;
         pthread_cond_broadcast(&d->has_transfer);
     }
-    if (++slot->n_finished < d->n_tasks)
+    if (++slot->n_finished < d->n_steps)
         return;
     /* Dropping a picture may call its owner's code. */
     pthread_mutex_unlock(&d->lock);
-    vmaf_inputs_drop(slot->frame.inputs);
+    drop_pictures(d, slot);
     pthread_mutex_lock(&d->lock);
     slot->done = true;
     pthread_cond_signal(&d->has_result);
 }
 
-/* Runs the oldest task that is waiting. The lock is held on entry and exit, but not for the work.
+/* Runs the oldest step that is waiting. The lock is held on entry and exit, but not for the work.
  */
-static void run_next_task(VmafDispatcher *d, void *scratch)
+static void run_next_step(VmafDispatcher *d, void *scratch)
 {
     Slot *slot = slot_of(d, d->begun);
-    const int task = d->tasks[slot->n_begun++];
-    d->begun += slot->n_begun == d->n_tasks;
+    const int step = d->first_step + slot->n_begun++;
+    d->begun += slot->n_begun == d->n_steps;
 
-    /* Tasks begin in order, so other workers are already at the transfers that this waits for. */
-    while (d->accelerator && task != TASK_TRANSFER && d->transferred <= slot->frame.position)
-        vmaf_trace_wait(VMAF_STAGE_WAIT_COPY, slot->frame.index, &d->has_transfer, &d->lock);
+    /* Steps begin in order, so other workers are already at the transfers that this waits for. */
+    while (d->accelerator && step != STEP_TRANSFER && d->transferred <= slot->position)
+        vmaf_trace_wait(VMAF_STAGE_WAIT_COPY, slot->index, &d->has_transfer, &d->lock);
 
     int err = 0;
-    if (slot->frame.position < d->failed_position) {
+    if (slot->position < d->failed_position) {
         pthread_mutex_unlock(&d->lock);
-        err = run_task(d, &slot->frame, task, scratch);
+        err = run_step(d, slot, step, scratch);
         pthread_mutex_lock(&d->lock);
     }
-    finish_task(d, slot, task, err);
+    finish_step(d, slot, step, err);
 }
 
 static void *work(void *argument)
@@ -122,7 +130,7 @@ static void *work(void *argument)
     pthread_mutex_lock(&d->lock);
     while (!d->stopping) {
         if (d->begun < d->submitted)
-            run_next_task(d, worker->scratch);
+            run_next_step(d, worker->scratch);
         else
             pthread_cond_wait(&d->has_task, &d->lock);
     }
@@ -130,22 +138,13 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* Returns how many of the tasks are passes on the CPU. */
-static unsigned list_tasks(VmafDispatcher *d)
+static int allocate_slot(const VmafDispatcher *d, Slot *slot)
 {
-    if (d->accelerator) {
-        d->tasks[d->n_tasks++] = TASK_TRANSFER;
-        d->tasks[d->n_tasks++] = TASK_ENQUEUE;
+    for (unsigned p = 0; p < d->n_plans; p++) {
+        if (!(slot->frames[p].sums = vmaf_aligned_alloc(d->seats[p].plan->needs.sums_size)))
+            return vmaf_fail_memory();
     }
-    const unsigned n_before = d->n_tasks;
-    for (unsigned i = 0; i < d->plan->n_passes; i++) {
-        if (d->plan->passes[i].place == VMAF_ON_HOST)
-            d->tasks[d->n_tasks++] = (int)i;
-    }
-    const unsigned n_on_host = d->n_tasks - n_before;
-    if (!d->n_tasks)
-        d->tasks[d->n_tasks++] = TASK_NONE;
-    return n_on_host;
+    return 0;
 }
 
 static int allocate(VmafDispatcher *d, unsigned n_workers, unsigned n_slots)
@@ -155,26 +154,37 @@ static int allocate(VmafDispatcher *d, unsigned n_workers, unsigned n_slots)
         return vmaf_fail_memory();
     for (; d->n_workers < n_workers; d->n_workers++) {
         d->workers[d->n_workers].dispatcher = d;
-        if (!(d->workers[d->n_workers].scratch = vmaf_aligned_alloc(d->plan->needs.scratch_size)))
+        if (!(d->workers[d->n_workers].scratch = vmaf_aligned_alloc(d->tasks.scratch_size)))
             return vmaf_fail_memory();
     }
-    for (; d->n_slots < n_slots; d->n_slots++) {
-        if (!(d->slots[d->n_slots].frame.sums = vmaf_aligned_alloc(d->plan->needs.sums_size)))
+    int err = 0;
+    while (d->n_slots < n_slots && !err) {
+        if (!(d->slots[d->n_slots].frames = calloc(d->n_plans, sizeof(VmafFrameInFlight))))
             return vmaf_fail_memory();
+        err = allocate_slot(d, &d->slots[d->n_slots++]);
     }
-    return 0;
+    return err;
 }
 
-static int start(VmafDispatcher *d, unsigned n_threads)
+static int start(VmafDispatcher *d, const VmafPlan *const *plans, unsigned n_plans,
+                 unsigned n_threads)
 {
-    if (!(d->tasks = calloc(d->plan->n_passes + 2, sizeof(int))))
+    if (!(d->seats = calloc(n_plans, sizeof(Seat))))
         return vmaf_fail_memory();
-    if (!list_tasks(d) && d->accelerator)
+    for (; d->n_plans < n_plans; d->n_plans++)
+        d->seats[d->n_plans].plan = plans[d->n_plans];
+    int err = vmaf_tasks_open(&d->tasks, plans, n_plans);
+    if (err)
+        return err;
+    d->first_step = d->accelerator ? STEP_TRANSFER : 0;
+    d->n_steps = VMAF_MAX((int)d->tasks.count - d->first_step, 1);
+
+    if (!d->tasks.count && d->accelerator)
         n_threads = VMAF_MIN(n_threads, VMAF_ACCELERATOR_THREADS);
     const unsigned n_slots = VMAF_MAX(n_threads + 1, d->accelerator ? VMAF_ACCELERATOR_SLOTS : 0U);
-    int err = allocate(d, VMAF_MAX(n_threads, 1), n_slots);
+    err = allocate(d, VMAF_MAX(n_threads, 1), n_slots);
     if (!err && d->accelerator)
-        err = d->accelerator->ops->start(d->accelerator, d->plan, n_slots);
+        err = d->accelerator->ops->start(d->accelerator, plans[0], n_slots);
     while (!err && d->n_threads < n_threads) {
         Worker *worker = &d->workers[d->n_threads];
         err = vmaf_thread_start(&worker->thread, work, worker);
@@ -183,14 +193,13 @@ static int start(VmafDispatcher *d, unsigned n_threads)
     return err;
 }
 
-int vmaf_dispatcher_create(VmafDispatcher **dispatcher, const VmafPlan *plan,
-                           VmafAccelerator *accelerator, unsigned n_threads)
+int vmaf_dispatcher_create(VmafDispatcher **dispatcher, const VmafPlan *const *plans,
+                           unsigned n_plans, VmafAccelerator *accelerator, unsigned n_threads)
 {
     VmafDispatcher *d = malloc(sizeof(*d));
     if (!d)
         return vmaf_fail_memory();
     *d = (VmafDispatcher){
-        .plan = plan,
         .accelerator = accelerator,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .has_task = PTHREAD_COND_INITIALIZER,
@@ -198,7 +207,7 @@ int vmaf_dispatcher_create(VmafDispatcher **dispatcher, const VmafPlan *plan,
         .has_result = PTHREAD_COND_INITIALIZER,
         .failed_position = UINT64_MAX,
     };
-    const int err = start(d, n_threads);
+    const int err = start(d, plans, n_plans, n_threads);
     if (err)
         vmaf_dispatcher_destroy(d);
     else
@@ -223,17 +232,21 @@ void vmaf_dispatcher_destroy(VmafDispatcher *dispatcher)
     for (unsigned i = 0; i < d->n_workers; i++)
         free(d->workers[i].scratch);
     for (unsigned i = 0; i < d->n_slots; i++) {
-        vmaf_inputs_drop(d->slots[i].frame.inputs);
-        free(d->slots[i].frame.sums);
+        drop_pictures(d, &d->slots[i]);
+        for (unsigned p = 0; p < d->n_plans; p++)
+            free(d->slots[i].frames[p].sums);
+        free(d->slots[i].frames);
     }
-    vmaf_inputs_drop(d->history);
+    for (unsigned p = 0; p < d->n_plans; p++)
+        vmaf_inputs_drop(d->seats[p].history);
+    vmaf_tasks_close(&d->tasks);
     pthread_cond_destroy(&d->has_result);
     pthread_cond_destroy(&d->has_transfer);
     pthread_cond_destroy(&d->has_task);
     pthread_mutex_destroy(&d->lock);
     free(d->slots);
     free(d->workers);
-    free(d->tasks);
+    free(d->seats);
     free(d);
 }
 
@@ -247,57 +260,83 @@ bool vmaf_dispatcher_full(const VmafDispatcher *dispatcher)
     return dispatcher->submitted - dispatcher->taken == dispatcher->n_slots;
 }
 
+static int begin_frame(const VmafDispatcher *d, Seat *seat, VmafFrameInFlight *frame,
+                       const VmafPicture *ref, const VmafPicture *dist)
+{
+    vmaf_frame_begin(frame, seat->plan, ref, dist);
+    const int err = d->accelerator ? d->accelerator->ops->admit(d->accelerator, frame) : 0;
+    if (err)
+        vmaf_inputs_drop(frame->inputs);
+    else
+        vmaf_frame_add_history(frame, seat->plan, seat->history);
+    return err;
+}
+
 int vmaf_dispatcher_submit(VmafDispatcher *dispatcher, const VmafPicture *ref,
-                           const VmafPicture *dist, unsigned index, VmafFrameRole role)
+                           const VmafOffer *offers, unsigned index)
 {
     VmafDispatcher *d = dispatcher;
     Slot *slot = slot_of(d, d->submitted);
-    *slot = (Slot){{d->submitted, index, role, .sums = slot->frame.sums}};
-    vmaf_frame_begin(&slot->frame, d->plan, ref, dist);
-    const int err = d->accelerator ? d->accelerator->ops->admit(d->accelerator, &slot->frame) : 0;
-    if (err) {
-        vmaf_inputs_drop(slot->frame.inputs);
-        return err;
+    *slot = (Slot){slot->frames, d->submitted, index};
+    for (unsigned p = 0; p < d->n_plans; p++) {
+        VmafFrameInFlight *frame = &slot->frames[p];
+        *frame = (VmafFrameInFlight){d->submitted, index, offers[p].role, .sums = frame->sums};
+        const int err = frame->role == VMAF_FRAME_ABSENT
+                            ? 0
+                            : begin_frame(d, &d->seats[p], frame, ref, offers[p].dist);
+        if (err) /* from the GPU, so there is no other plan to undo */
+            return err;
     }
-    vmaf_frame_add_history(&slot->frame, d->plan, d->history);
 
     pthread_mutex_lock(&d->lock);
     d->submitted++;
-    for (unsigned i = 0; i < d->n_tasks; i++) {
+    for (int i = 0; i < d->n_steps; i++) {
         if (d->n_threads)
             pthread_cond_signal(&d->has_task);
         else
-            run_next_task(d, d->workers[0].scratch);
+            run_next_step(d, d->workers[0].scratch);
     }
     pthread_mutex_unlock(&d->lock);
     return 0;
 }
 
-int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafFrameInFlight **frame)
+/* With the lock held. */
+static void wait_until_done(VmafDispatcher *d, const Slot *slot)
+{
+    while (!slot->done)
+        vmaf_trace_wait(VMAF_STAGE_WAIT_SLOT, slot->index, &d->has_result, &d->lock);
+}
+
+int vmaf_dispatcher_take(VmafDispatcher *dispatcher, bool wait, const VmafFrameInFlight **frames)
 {
     VmafDispatcher *d = dispatcher;
-    *frame = NULL;
+    *frames = NULL;
     if (d->taken == d->submitted)
         return 0;
 
     const Slot *slot = slot_of(d, d->taken);
     pthread_mutex_lock(&d->lock);
-    while (wait && !slot->done)
-        vmaf_trace_wait(VMAF_STAGE_WAIT_SLOT, slot->frame.index, &d->has_result, &d->lock);
+    if (wait)
+        wait_until_done(d, slot);
     int result = slot->done && d->taken == d->failed_position ? vmaf_fail(d->err, "%s", d->message)
                                                               : slot->done;
     pthread_mutex_unlock(&d->lock);
 
     if (result > 0 && d->accelerator)
-        result = d->accelerator->ops->drain(d->accelerator, &slot->frame, wait);
+        result = d->accelerator->ops->drain(d->accelerator, slot->frames, wait);
     if (result <= 0)
         return result;
     d->taken++;
-    *frame = &slot->frame;
+    *frames = slot->frames;
     return 0;
 }
 
-void vmaf_dispatcher_forget(VmafDispatcher *dispatcher)
+void vmaf_dispatcher_forget(VmafDispatcher *dispatcher, unsigned plan)
 {
-    vmaf_inputs_drop(dispatcher->history);
+    VmafDispatcher *d = dispatcher;
+    pthread_mutex_lock(&d->lock);
+    for (uint64_t position = d->taken; position < d->submitted; position++)
+        wait_until_done(d, slot_of(d, position));
+    pthread_mutex_unlock(&d->lock);
+    vmaf_inputs_drop(d->seats[plan].history);
 }

@@ -6,6 +6,7 @@
 #include "engine/plan.h"
 
 typedef enum VmafFrameRole {
+    VMAF_FRAME_ABSENT, /* only others in the ladder have it; nothing else of it is set */
     VMAF_FRAME_SCORED,
     VMAF_FRAME_SKIPPED, /* left out by subsampling */
     VMAF_FRAME_CONTEXT, /* there only for its neighbours */

@@ -2,8 +2,10 @@ library_sources += files(
   'backend.c',
   'collector.c',
   'context.c',
+  'crew.c',
   'dispatcher.c',
   'frame.c',
+  'ladder.c',
   'output.c',
   'plan.c',
   'pool.c',
@@ -11,6 +13,7 @@ library_sources += files(
   'register.c',
   'statistics.c',
   'submit.c',
+  'task.c',
 )
 cuda_sources += files('cuda_accelerator.c', 'cuda_calls.c', 'cuda_pipeline.c')
 if not get_option('enable_cuda')

@@ -72,8 +72,6 @@ static void add_needs(VmafPlan *plan, VmafPlannedPass *planned)
     VmafNeeds *all = &plan->needs;
     planned->sums_offset = all->sums_size;
     all->sums_size += vmaf_round_up(own->sums_size * planned->pass.setup.n_dist, VMAF_ALIGNMENT);
-    if (planned->place == VMAF_ON_HOST)
-        all->scratch_size = VMAF_MAX(all->scratch_size, own->scratch_size);
     all->ref_planes |= own->ref_planes;
     all->dist_planes |= own->dist_planes;
     all->ref_history = VMAF_MAX(all->ref_history, own->ref_history);

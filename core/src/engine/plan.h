@@ -34,7 +34,7 @@ typedef struct VmafPlan {
     VmafPictureFormat format;
     VmafPlannedPass *passes;
     unsigned n_passes;
-    VmafNeeds needs; /* of all passes together; without `outputs`, and the scratch is the host's */
+    VmafNeeds needs; /* of all passes together; without `outputs` and scratch */
     unsigned frames_before;
 } VmafPlan;
 

@@ -47,11 +47,11 @@ int vmaf_fetch_preallocated_picture(VmafContext *vmaf, VmafPicture *pic)
             vmaf_fail(-EINVAL,
                       "the context has no picture pool; call vmaf_preallocate_pictures() first"));
     /* Another thread may have to submit before a picture comes back. */
-    pthread_mutex_unlock(&vmaf->lock);
+    pthread_mutex_unlock(&vmaf->crew->lock);
     const int err = vmaf->pool ? vmaf_picture_pool_fetch(vmaf->pool, pic)
                                : vmaf->accelerator->ops->fetch(vmaf->accelerator, pic);
     if (!err)
         return 0;
-    pthread_mutex_lock(&vmaf->lock);
+    pthread_mutex_lock(&vmaf->crew->lock);
     return vmaf_leave(vmaf, err);
 }

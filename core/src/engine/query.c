@@ -288,7 +288,7 @@ int vmaf_import_feature_score(VmafContext *vmaf, const char *feature_name, doubl
 /* Callers poll with the next three, so a value that does not exist yet is not logged. */
 static int leave_quietly(VmafContext *vmaf, int err)
 {
-    vmaf_leave(vmaf, vmaf->failure ? err : 0);
+    vmaf_leave(vmaf, vmaf->crew->failure ? err : 0);
     return err;
 }
 

@@ -44,7 +44,7 @@ static int use_extractor(VmafContext *vmaf, const VmafExtractor *extractor,
     if (first) {
         warn_of_dropped_option(vmaf, &first->request, &request);
         first->needs_device |= needs_device;
-    } else if (vmaf->dispatcher || vmaf->flushed) {
+    } else if (vmaf->collector || vmaf->flushed) {
         err = vmaf_fail(-EINVAL, "%s must be registered before the first picture", extractor->name);
     } else if (!(err = vmaf_plan_add(&vmaf->plan, &request))) {
         vmaf->plan.requests[vmaf->plan.n_requests - 1].needs_device = needs_device;

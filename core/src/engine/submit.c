@@ -11,69 +11,75 @@ static double seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Keeps the first error, so that no later call can pass off incomplete scores as good ones. */
-static int keep_failure(VmafContext *vmaf, int err)
+static int collect(VmafContext *vmaf, const VmafFrameInFlight *frame)
 {
-    if (err && !vmaf->failure) {
-        vmaf->failure = err;
-        snprintf(vmaf->failure_message, sizeof(vmaf->failure_message), "%s", vmaf_last_error());
-    }
-    return vmaf->failure ? vmaf_fail(vmaf->failure, "%s", vmaf->failure_message) : 0;
+    const VmafRange range = vmaf_trace_stage(VMAF_STAGE_COLLECT, frame->index);
+    const int err = vmaf_collector_add(vmaf->collector, frame);
+    vmaf_range_end(range);
+    vmaf->last_time = seconds();
+    return err;
 }
 
-int vmaf_collect_next(VmafContext *vmaf, bool wait)
+static int collect_next(VmafCrew *crew, bool wait)
 {
-    const VmafFrameInFlight *frame = NULL;
+    const VmafFrameInFlight *frames = NULL;
     int err = 0;
-    if (vmaf->dispatcher && !vmaf->failure)
-        err = vmaf_dispatcher_take(vmaf->dispatcher, wait, &frame);
-    if (frame) {
-        const VmafRange range = vmaf_trace_stage(VMAF_STAGE_COLLECT, frame->index);
-        err = vmaf_collector_add(vmaf->collector, frame);
-        vmaf_range_end(range);
-        vmaf->last_time = seconds();
+    if (crew->dispatcher && !crew->failure)
+        err = vmaf_dispatcher_take(crew->dispatcher, wait, &frames);
+    for (unsigned i = 0; frames && i < crew->size && !err; i++) {
+        if (crew->members[i] && frames[i].role != VMAF_FRAME_ABSENT)
+            err = collect(crew->members[i], &frames[i]);
     }
-    err = keep_failure(vmaf, err);
-    return err ? err : frame != NULL;
+    err = vmaf_crew_keep_failure(crew, err);
+    return err ? err : frames != NULL;
 }
 
-int vmaf_collect_all(VmafContext *vmaf, bool wait)
+static int collect_all(VmafCrew *crew, bool wait)
 {
     int result;
     do
-        result = vmaf_collect_next(vmaf, wait);
+        result = collect_next(crew, wait);
     while (result > 0);
     return result;
 }
 
-static int set_up(VmafContext *vmaf, const VmafPictureFormat *format)
+int vmaf_collect_next(VmafContext *vmaf, bool wait)
 {
-    int err = vmaf_format_check(format);
-    if (err || (err = vmaf_place_requests(vmaf)) ||
-        (err = vmaf_plan_open(&vmaf->plan, format, vmaf_cpu_isa(vmaf->config.cpumask))))
-        return err;
-    if ((err = vmaf_collector_create(&vmaf->collector, &vmaf->plan, &vmaf->table)) ||
-        (err = vmaf_dispatcher_create(&vmaf->dispatcher, &vmaf->plan, vmaf->accelerator,
-                                      vmaf->config.n_threads))) {
-        vmaf_collector_destroy(vmaf->collector);
-        vmaf->collector = NULL;
-        vmaf_plan_close(&vmaf->plan);
-        return err;
-    }
-    vmaf_pool_allow_for_history(vmaf);
-    return 0;
+    return collect_next(vmaf->crew, wait);
 }
 
-int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
+int vmaf_collect_all(VmafContext *vmaf, bool wait)
 {
-    if (vmaf->dispatcher) {
+    return collect_all(vmaf->crew, wait);
+}
+
+int vmaf_open_plan(VmafContext *vmaf, const VmafPictureFormat *format)
+{
+    if (vmaf->collector) {
         if (vmaf_format_equal(format, &vmaf->plan.format))
             return 0;
         return vmaf_fail(-EINVAL, "the pictures are %s, but the context is set up for %s",
                          vmaf_format_text(format).text, vmaf_format_text(&vmaf->plan.format).text);
     }
+    int err = vmaf_format_check(format);
+    if (err || (err = vmaf_place_requests(vmaf)) ||
+        (err = vmaf_plan_open(&vmaf->plan, format, vmaf_cpu_isa(vmaf->config.cpumask))))
+        return err;
+    if ((err = vmaf_collector_create(&vmaf->collector, &vmaf->plan, &vmaf->table)))
+        vmaf_plan_close(&vmaf->plan);
+    else
+        vmaf_pool_allow_for_history(vmaf);
+    return err;
+}
+
+int vmaf_fix_format(VmafContext *vmaf, const VmafPictureFormat *format)
+{
+    if (vmaf->crew->dispatcher)
+        return vmaf_open_plan(vmaf, format);
     const VmafRange range = vmaf_trace_stage(VMAF_STAGE_SET_UP, VMAF_NO_FRAME);
-    const int err = set_up(vmaf, format);
+    int err = vmaf_open_plan(vmaf, format);
+    if (!err)
+        err = vmaf_crew_start(vmaf->crew);
     vmaf_range_end(range);
     return err;
 }
@@ -89,7 +95,7 @@ int vmaf_prepare(VmafContext *vmaf, const VmafPictureFormat *format, VmafInputNe
             .dist_planes = vmaf->plan.needs.dist_planes,
             .frames_before = vmaf->plan.frames_before,
             .frames_after = vmaf->plan.needs.reach_after,
-            .pictures = VMAF_INPUTS * vmaf_dispatcher_depth(vmaf->dispatcher),
+            .pictures = VMAF_INPUTS * vmaf_dispatcher_depth(vmaf->crew->dispatcher),
         };
     }
     return vmaf_leave(vmaf, err);
@@ -130,52 +136,82 @@ static int check_pair(VmafContext *vmaf, const VmafPicture *ref, const VmafPictu
     return err ? err : check_planes(vmaf, dist, vmaf->plan.needs.dist_planes, index);
 }
 
-static int submit(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsigned index,
-                  VmafFrameRole role)
+static int check_not_flushed(const VmafContext *vmaf)
 {
-    int err = check_pair(vmaf, ref, dist, index);
-    if (err || (err = vmaf_series_reserve(&vmaf->submitted, index)))
-        return err;
-    if ((err = vmaf_collect_next(vmaf, vmaf_dispatcher_full(vmaf->dispatcher))) < 0)
-        return err;
-    if (vmaf->first_time == 0)
-        vmaf->first_time = seconds();
+    return vmaf->flushed ? vmaf_fail(-EINVAL, "the context has already been flushed") : 0;
+}
 
-    err = vmaf_dispatcher_submit(vmaf->dispatcher, ref, dist, index, role);
-    if ((err = keep_failure(vmaf, err)) || (err = vmaf_collect_all(vmaf, false)))
+int vmaf_offer(VmafContext *vmaf, const VmafPicture *ref, VmafPicture *dist, unsigned index,
+               bool scored)
+{
+    int err = check_not_flushed(vmaf);
+    if (err || (err = check_pair(vmaf, ref, dist, index)) ||
+        (err = vmaf_series_reserve(&vmaf->submitted, index)))
         return err;
-    if (role != VMAF_FRAME_CONTEXT)
-        vmaf_series_set(&vmaf->submitted, index, 0);
-    vmaf_picture_drop(ref);
-    vmaf_picture_drop(dist);
+    const VmafFrameRole role =
+        index % vmaf->config.n_subsample ? VMAF_FRAME_SKIPPED : VMAF_FRAME_SCORED;
+    vmaf->crew->offers[vmaf->seat] = (VmafOffer){scored ? role : VMAF_FRAME_CONTEXT, dist};
     return 0;
+}
+
+static int dispatch(VmafCrew *crew, const VmafPicture *ref, unsigned index)
+{
+    int err = collect_next(crew, vmaf_dispatcher_full(crew->dispatcher));
+    if (err < 0)
+        return err;
+    for (unsigned i = 0; i < crew->size; i++) {
+        if (crew->offers[i].role != VMAF_FRAME_ABSENT && crew->members[i]->first_time == 0)
+            crew->members[i]->first_time = seconds();
+    }
+    err = vmaf_dispatcher_submit(crew->dispatcher, ref, crew->offers, index);
+    err = vmaf_crew_keep_failure(crew, err);
+    return err ? err : collect_all(crew, false);
+}
+
+int vmaf_submit_offers(VmafCrew *crew, int err, const VmafPicture *ref, unsigned index)
+{
+    if (!err)
+        err = dispatch(crew, ref, index);
+    for (unsigned i = 0; i < crew->size; i++) {
+        const VmafOffer offer = crew->offers[i];
+        crew->offers[i].role = VMAF_FRAME_ABSENT;
+        if (err || offer.role == VMAF_FRAME_ABSENT)
+            continue;
+        if (offer.role != VMAF_FRAME_CONTEXT)
+            vmaf_series_set(&crew->members[i]->submitted, index, 0);
+        vmaf_picture_drop(offer.dist);
+    }
+    return err;
+}
+
+static int submit(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsigned index,
+                  bool scored)
+{
+    const int err =
+        vmaf_submit_offers(vmaf->crew, vmaf_offer(vmaf, ref, dist, index, scored), ref, index);
+    if (!err)
+        vmaf_picture_drop(ref);
+    return err;
 }
 
 static int flush(VmafContext *vmaf)
 {
-    vmaf->flushed = true;
-    const int err = vmaf_collect_all(vmaf, true);
-    if (!vmaf->dispatcher)
+    int err = check_not_flushed(vmaf);
+    if (err)
         return err;
-    vmaf_dispatcher_forget(vmaf->dispatcher);
-    return err ? err : keep_failure(vmaf, vmaf_collector_finish(vmaf->collector));
-}
-
-static int check_not_flushed(const VmafContext *vmaf)
-{
-    return vmaf->flushed ? vmaf_fail(-EINVAL, "the context has already been flushed") : 0;
+    vmaf->flushed = true;
+    err = vmaf_collect_all(vmaf, true);
+    if (!vmaf->crew->dispatcher)
+        return err;
+    vmaf_dispatcher_forget(vmaf->crew->dispatcher, vmaf->seat);
+    return err ? err : vmaf_crew_keep_failure(vmaf->crew, vmaf_collector_finish(vmaf->collector));
 }
 
 int vmaf_read_pictures(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsigned index)
 {
     if (vmaf_enter(vmaf, !ref == !dist))
         return -EINVAL;
-    const VmafFrameRole role =
-        index % vmaf->config.n_subsample ? VMAF_FRAME_SKIPPED : VMAF_FRAME_SCORED;
-    int err = check_not_flushed(vmaf);
-    if (!err)
-        err = ref ? submit(vmaf, ref, dist, index, role) : flush(vmaf);
-    return vmaf_leave(vmaf, err);
+    return vmaf_leave(vmaf, ref ? submit(vmaf, ref, dist, index, true) : flush(vmaf));
 }
 
 int vmaf_read_context_pictures(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist,
@@ -183,6 +219,5 @@ int vmaf_read_context_pictures(VmafContext *vmaf, VmafPicture *ref, VmafPicture 
 {
     if (vmaf_enter(vmaf, ref && dist))
         return -EINVAL;
-    const int err = check_not_flushed(vmaf);
-    return vmaf_leave(vmaf, err ? err : submit(vmaf, ref, dist, index, VMAF_FRAME_CONTEXT));
+    return vmaf_leave(vmaf, submit(vmaf, ref, dist, index, false));
 }

@@ -24,9 +24,7 @@ foreach metric : [
   'vif',
   'plane',
 ]
-  if fs.exists(metric / 'meson.build')
-    subdir(metric)
-  endif
+  subdir(metric)
 endforeach
 
 extractor_lists = configuration_data()

@@ -63,9 +63,9 @@ static void frames_run_in_parallel_and_a_bounded_number_are_in_flight(void **sta
     fixture_submit(vmaf, 0, 3);
     for (unsigned i = 0; i < 3; i++)
         sem_wait(&entered);
-    assert_false(vmaf_dispatcher_full(vmaf->dispatcher));
+    assert_false(vmaf_dispatcher_full(vmaf->crew->dispatcher));
     fixture_submit(vmaf, 3, 4);
-    assert_true(vmaf_dispatcher_full(vmaf->dispatcher));
+    assert_true(vmaf_dispatcher_full(vmaf->crew->dispatcher));
 
     for (unsigned i = 0; i < 30; i++)
         sem_post(&released);
