@@ -7,6 +7,10 @@
 #include "feature/plane/resampler.h"
 #include "feature/plane/taps.h"
 
+enum {
+    FLOAT_MOTION_TAPS = 5 /* the default, and the most */
+};
+
 typedef struct FloatMotionOptions {
     MotionScaling scaling;
     int filter_size;

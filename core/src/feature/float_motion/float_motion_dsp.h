@@ -3,10 +3,10 @@
 #ifndef VMAF_FEATURE_FLOAT_MOTION_FLOAT_MOTION_DSP_H
 #define VMAF_FEATURE_FLOAT_MOTION_FLOAT_MOTION_DSP_H
 
+#include "feature/float_motion/float_motion.h"
 #include "feature/plane/rows.h"
 
 enum {
-    FLOAT_MOTION_TAPS = 5,
     FLOAT_MOTION_MIN_WIDTH = 16, /* of `sum_plane` */
 };
 
