@@ -37,18 +37,12 @@ static void halve(const float *const rows[SSIM_LOW_PASS], int w, void *work, flo
 static void slide(float window[SSIM_MOMENTS][SSIM_WINDOW], const float *const ref[SSIM_WINDOW],
                   ptrdiff_t to_dist, int x)
 {
-    float column[SSIM_MOMENTS][SSIM_WINDOW];
-    for (int i = 0; i < SSIM_WINDOW; i++) {
-        const float a = ref[i][x], b = ref[i][to_dist + x];
-        column[SSIM_X][i] = a;
-        column[SSIM_XX][i] = a * a;
-        column[SSIM_Y][i] = b;
-        column[SSIM_YY][i] = b * b;
-        column[SSIM_XY][i] = a * b;
-    }
+    float column[SSIM_MOMENTS * SSIM_WINDOW];
+    for (int i = 0; i < SSIM_WINDOW; i++)
+        ssim_set_moments(ref[i][x], ref[i][to_dist + x], column + i, SSIM_WINDOW);
     for (int m = 0; m < SSIM_MOMENTS; m++) {
         memmove(window[m], window[m] + 1, SSIM_HALO * sizeof(float));
-        window[m][SSIM_HALO] = ssim_blur(column[m]);
+        window[m][SSIM_HALO] = ssim_blur(column + (ptrdiff_t)m * SSIM_WINDOW);
     }
 }
 

@@ -77,6 +77,16 @@ enum {
     SSIM_MOMENTS,
 };
 
+/* The moments of one pair of samples, before the blur, `step` values apart. */
+VMAF_INLINE void ssim_set_moments(float x, float y, float *moments, ptrdiff_t step)
+{
+    moments[SSIM_X * step] = x;
+    moments[SSIM_XX * step] = x * x;
+    moments[SSIM_Y * step] = y;
+    moments[SSIM_YY * step] = y * y;
+    moments[SSIM_XY * step] = x * y;
+}
+
 /* Not fused: whether a variance rounds to 0 decides the structure term in flat areas. */
 VMAF_INLINE float ssim_variance(float mean, float mean_square)
 {
