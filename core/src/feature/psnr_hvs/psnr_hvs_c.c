@@ -5,8 +5,7 @@ static float analyse(int block[HVS_AREA], const VmafPicture *pic, unsigned plane
 {
     for (int i = 0; i < HVS_AREA; i++) {
         const void *row = vmaf_picture_row(pic, plane, y + i / HVS_SIDE);
-        /* A sample beyond the declared depth could overflow the transform. */
-        block[i] = vmaf_sample(row, x + i % HVS_SIDE, pic->bpc) & ((1 << HVS_MAX_DEPTH) - 1);
+        block[i] = hvs_sample(vmaf_sample(row, x + i % HVS_SIDE, pic->bpc));
     }
     return hvs_analyse(block, weights);
 }

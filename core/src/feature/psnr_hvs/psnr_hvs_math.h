@@ -27,6 +27,12 @@ VMAF_INLINE int hvs_blocks(unsigned size)
     return ((int)size - 1) / HVS_STEP;
 }
 
+/* A sample beyond the declared depth could overflow the transform. */
+VMAF_INLINE int hvs_sample(int stored)
+{
+    return stored & ((1 << HVS_MAX_DEPTH) - 1);
+}
+
 /* The 8-point DCT by lifting, in place on v[0], v[step] ... v[7 * step], for any type with these
  * four operations. HALF rounds toward zero; MUL takes a Q15 factor and rounds to nearest. */
 #define HVS_DCT(Type, v, step, ADD, SUB, HALF, MUL)                                      \
