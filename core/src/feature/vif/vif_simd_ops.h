@@ -66,6 +66,14 @@ VMAF_INLINE vint vleading_bits(vint v)
     return vbits(_mm512_cvt_roundepi32_ps(v, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC));
 }
 
+/* a / b to within 3 parts in 2^53. The estimate's error e is below 2^-14, and e^4 is left. */
+VMAF_INLINE vdouble vmultiply_by_inverse(vdouble a, vdouble b)
+{
+    const vdouble estimate = _mm512_rcp14_pd(b), e = vfnma_f64(b, estimate, vset_f64(1));
+    const vdouble first = a * estimate, second = vfma_f64(first, e, first);
+    return vfma_f64(second, e * e, second);
+}
+
 #else
 
 VMAF_INLINE vint vlow_words(vint a, vint b)
@@ -100,6 +108,12 @@ VMAF_INLINE void vstore_32_as_16(uint16_t *p, vint v)
 VMAF_INLINE vint vleading_bits(vint v)
 {
     return vbits(vi32_to_f32(vclear(v, vshr_u32(v, 16))));
+}
+
+/* Without an estimate in double precision, the divider is faster. */
+VMAF_INLINE vdouble vmultiply_by_inverse(vdouble a, vdouble b)
+{
+    return a / b;
 }
 
 #endif

@@ -98,13 +98,15 @@ VMAF_INLINE vint half(const Split *values, int i)
     return ((const vint *)values)[i];
 }
 
+/* The divider and the multipliers take half of the quotients each. */
 VMAF_INLINE void find_explained(RowMoments m, Explained *explained)
 {
     UNROLLED
     for (int i = 0; i < QUARTERS; i++) {
-        const vdouble cov = quarter(m.covariance, i);
-        explained->quarters[i] =
-            vbits(vfma_f64(cov / quarter(m.ref_variance, i), cov, vset_f64(0x1p36)));
+        const vdouble cov = quarter(m.covariance, i), variance = quarter(m.ref_variance, i);
+        const vdouble gain =
+            i % 2 ? vmultiply_by_inverse(cov, variance) : (vdouble)(cov / variance);
+        explained->quarters[i] = vbits(vfma_f64(gain, cov, vset_f64(0x1p36)));
     }
 }
 
