@@ -16,10 +16,18 @@ enum {
     WINDOW_MIN = 16
 };
 
+/* When an encode's frames are expected. The last two are for rates that are missing or wrong. */
+typedef enum Clock {
+    BY_TIME,
+    IN_ORDER,
+    HALVED,
+    DOUBLED,
+} Clock;
+
 typedef struct Track {
     VmafFrameQueue queue;
     bool timed;   /* both rates are known */
-    bool by_time; /* frames are expected when their timestamps say, rather than one for one */
+    Clock clock;
     bool ended;
     uint64_t start, end; /* the reference frames whose pairs are decided; `end` is 0 at first */
     uint64_t pairs[VMAF_WINDOW_MAX]; /* their frames of the encode, by number modulo the size */
@@ -43,16 +51,17 @@ struct VmafAligner {
 };
 
 /* Rates such as 24 and 23.976 are more often one rate tagged in two ways than a conversion. */
+#define SAME_RATE 1e-4
+#define SIMILAR_RATE 2e-3
+
 static bool rates_differ(const VmafAligner *aligner, const Track *track, double tolerance)
 {
     return track->timed && fabs(aligner->reference.period / track->queue.period - 1) > tolerance;
 }
-#define SAME_RATE 1e-4
-#define SIMILAR_RATE 2e-3
 
 static bool converts_rate(const VmafAligner *aligner, const Track *track)
 {
-    return track->by_time && rates_differ(aligner, track, SIMILAR_RATE);
+    return track->clock == BY_TIME && rates_differ(aligner, track, SIMILAR_RATE);
 }
 
 /* Frames of the encode for each of the reference. */
@@ -74,8 +83,9 @@ int vmaf_aligner_open(VmafAligner **out, const VmafAlignInput *reference,
         Track *track = &aligner->tracks[i];
         vmaf_queue_init(&track->queue, &encodes[i]);
         track->timed = aligner->reference.period > 0 && track->queue.period > 0;
-        track->by_time = track->timed && rates_differ(aligner, track, SAME_RATE) ==
-                                             rates_differ(aligner, track, SIMILAR_RATE);
+        const bool retagged =
+            rates_differ(aligner, track, SAME_RATE) && !rates_differ(aligner, track, SIMILAR_RATE);
+        track->clock = track->timed && !retagged ? BY_TIME : IN_ORDER;
     }
     return 0;
 }
@@ -134,37 +144,49 @@ static int fill_window(VmafAligner *aligner, Track *track, int size)
     return 0;
 }
 
-/* `unit` is in seconds, or 0 to count frames. */
-static void list_times(double *times, int count, VmafFrameQueue *queue, double origin, double unit)
+/* `step` is the length of a frame, or 0 to go by the timestamps. */
+static void list_times(double *times, int count, VmafFrameQueue *queue, double step, double unit)
 {
     const double first = vmaf_queue_at(queue, queue->first)->time;
     for (int i = 0; i < count; i++)
-        times[i] = origin + (unit ? (vmaf_queue_at(queue, queue->first + i)->time - first) / unit : i);
-    times[count] = times[count - 1] + (unit ? queue->period / unit : 1);
+        times[i] = step ? i * step : (vmaf_queue_at(queue, queue->first + i)->time - first) / unit;
+    times[count] = times[count - 1] + (step ? step : queue->period / unit);
 }
 
-static float find_path(VmafAligner *aligner, Track *track, bool by_time)
+static float find_path(VmafAligner *aligner, Track *track, Clock clock)
 {
-    const double unit = by_time ? aligner->reference.period : 0;
+    static const double steps[] = {[BY_TIME] = 0, [IN_ORDER] = 1, [HALVED] = 2, [DOUBLED] = 0.5};
+    const double unit = aligner->reference.period;
     const VmafWindow *window = &aligner->window;
     VmafTimeline *timeline = &aligner->timeline;
-    list_times(timeline->column, window->n_columns, &aligner->reference, 0, unit);
-    list_times(timeline->row, window->n_rows, &track->queue, by_time ? track->lead : 0, unit);
+    list_times(timeline->column, window->n_columns, &aligner->reference, clock != BY_TIME, unit);
+    list_times(timeline->row, window->n_rows, &track->queue, steps[clock], unit);
+    for (int r = 0; r <= window->n_rows && clock == track->clock; r++)
+        timeline->row[r] += track->lead;
     vmaf_path_find(&aligner->path, window, timeline, &aligner->scratch);
     return aligner->path.cost;
 }
 
-/* Timestamps can lie, so the pictures may overrule the choice between time and order. */
+/* Timestamps can lie, so the pictures may choose another clock. */
 static void explain_window(VmafAligner *aligner, Track *track)
 {
-    const float margin = 2.5f * VMAF_PATH_EVENT;
-    const float cost = find_path(aligner, track, track->by_time);
-    if (!track->timed || cost <= margin)
+    float to_beat = find_path(aligner, track, track->clock) - 2.5f * VMAF_PATH_EVENT;
+    if (to_beat <= 0)
         return;
-    if (find_path(aligner, track, !track->by_time) < cost - margin)
-        track->by_time = !track->by_time;
-    else
-        find_path(aligner, track, track->by_time);
+    /* In a clip that is under way and has its rate, a burst of drops is no change of rate. */
+    const Clock last = track->timed && track->end ? IN_ORDER : DOUBLED;
+    Clock best = track->clock;
+    for (Clock clock = track->timed ? BY_TIME : IN_ORDER; clock <= last; clock++) {
+        const float cost = clock == track->clock ? INFINITY : find_path(aligner, track, clock);
+        if (cost < to_beat) {
+            to_beat = cost;
+            best = clock;
+        }
+    }
+    if (best != track->clock)
+        track->lead = 0;
+    track->clock = best;
+    find_path(aligner, track, best);
 }
 
 /* Decides the pair of the next reference frame, which becomes the anchor. */
@@ -183,27 +205,38 @@ static int row_on_screen(const VmafTimeline *timeline, int row, int limit, doubl
     return row;
 }
 
-/* Pairs each column that the first `n_rows` rows reach with the first row made from it, and the
- * columns in between with what was on screen meanwhile. Returns whether it decided any. */
+/* Of the rows from `row` on that share its column: the first, unless another is clearly better. */
+static int best_row(const VmafAligner *aligner, int row)
+{
+    const VmafWindow *window = &aligner->window;
+    const VmafStep *steps = aligner->path.steps;
+    const int column = steps[row].column;
+    for (int r = row + 1; r < window->n_rows && steps[r].column == column && !steps[r].event; r++) {
+        if (vmaf_sketch_better(window->error[r][column], window->error[row][column], 1.1f))
+            row = r;
+    }
+    return row;
+}
+
+/* Pairs each column that the first `n_rows` rows reach with a row made from it, and the columns in
+ * between with what was on screen meanwhile. Returns whether it decided any. */
 static bool follow_path(VmafAligner *aligner, Track *track, int n_rows)
 {
     const VmafStep *steps = aligner->path.steps;
-    const double *times = aligner->timeline.column;
+    const VmafTimeline *timeline = &aligner->timeline;
+    const double *times = timeline->column;
     const uint64_t end = track->end;
     int from = 0;
     for (int r = 0; r < n_rows && steps[r].column < aligner->window.n_columns; r++) {
-        const int column = steps[r].column, previous = steps[from].column;
-        if (track->end ? column == previous : column < 0)
+        const int column = steps[r].column, previous = track->end ? steps[from].column : -1;
+        if (column == previous)
             continue;
         if (!track->end)
             track->start = track->end = column;
-        else
-            for (int c = previous + 1; c < column; c++)
-                add_pair(track,
-                         row_on_screen(&aligner->timeline, from, r - 1, times[c] - times[previous]),
-                         0);
+        for (int c = previous + 1; previous >= 0 && c < column; c++)
+            add_pair(track, row_on_screen(timeline, from, r - 1, times[c] - times[previous]), 0);
+        from = r = best_row(aligner, r);
         add_pair(track, r, steps[r].clock - times[column]);
-        from = r;
     }
     return track->end != end;
 }
@@ -213,20 +246,28 @@ static void coast(VmafAligner *aligner, Track *track)
 {
     const VmafTimeline *timeline = &aligner->timeline;
     const int n_rows = aligner->window.n_rows;
-    const double time = track->end ? timeline->column[1] : 0;
-    const int row = row_on_screen(timeline, 0, n_rows - !aligner->window.last_row,
-                                  time - timeline->row[0]);
-    if (row == n_rows && track->end)
-        track->ended = true;
-    else
-        add_pair(track, track->end ? row : 0, timeline->row[track->end ? row : 0] - time);
+    if (!track->end) {
+        add_pair(track, 0, 0);
+        return;
+    }
+    const double time = timeline->column[1];
+    const int row =
+        row_on_screen(timeline, 0, n_rows - !aligner->window.last_row, time - timeline->row[0]);
+    track->ended = row == n_rows;
+    if (!track->ended)
+        add_pair(track, row, timeline->row[row] - time);
 }
 
 /* Decides at least the next pair, or that the encode has ended. */
 static int plan(VmafAligner *aligner, Track *track)
 {
     const VmafWindow *window = &aligner->window;
+    const Clock clock = track->clock;
+    const double lead = track->lead;
     for (int size = WINDOW_MIN;; size = size < VMAF_WINDOW_MAX / 3 ? 2 * size : VMAF_WINDOW_MAX) {
+        /* A window that proved too narrow has no say in the clock. */
+        track->clock = clock;
+        track->lead = lead;
         const int err = fill_window(aligner, track, size);
         track->ended = !window->n_rows;
         if (err || track->ended)
@@ -260,7 +301,7 @@ static int record_pair(VmafAligner *aligner, Track *track, uint64_t number)
         track->source = ref->sketch;
         track->source.cells = memcpy(track->source_cells, ref->cells, sizeof(ref->cells));
     }
-    record->alignment.by_time |= converts_rate(aligner, track);
+    record->alignment.by_time = converts_rate(aligner, track);
     if (vmaf_align_record_add(record, aligner->next, number, pace(aligner, track), frozen))
         return vmaf_messages_fail_memory(aligner->messages);
     return 0;

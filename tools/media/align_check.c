@@ -16,7 +16,7 @@ enum {
 
 /* How much smaller the error against the other frame must be. Heavy compression makes a frame
  * resemble its predecessors, but by less than this. */
-#define FAR_BETTER 3.0f
+#define FAR_BETTER 2.0f
 
 typedef struct Pair {
     VmafSketch ref, dist;

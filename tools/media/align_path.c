@@ -6,7 +6,8 @@
 #include "media/align_sketch.h"
 
 /* Costs are logarithms of a ratio of errors. */
-#define TOLERANCE 0.3f   /* a row's error may exceed its least by this at no cost */
+#define TOLERANCE 0.25f /* heavy compression can favour a wrong frame by this much, for long */
+#define WITHIN_TOLERANCE 0.02f /* the weight of so small a difference: it only breaks ties */
 #define WORST 3.0f       /* one row can cost no more */
 #define COPY_WEIGHT 0.02f /* a copy is no new evidence; WORST times this is below REPEAT_MORE */
 #define LATE_START 0.8f  /* below an event, so that an offset is not taken for one */
@@ -30,7 +31,7 @@ float vmaf_window_least_error(const VmafWindow *window, int row)
 static float misfit(float error, float least)
 {
     const float excess = logf((error + VMAF_SKETCH_NOISE) / (least + VMAF_SKETCH_NOISE));
-    return MIN(MAX(excess - TOLERANCE, 0), WORST);
+    return MIN(MAX(excess - TOLERANCE, 0) + excess * WITHIN_TOLERANCE, WORST);
 }
 
 /* `nodes` of one row, from column -1 on. Outside the window a row costs what the nearest column
@@ -145,7 +146,8 @@ static bool is_sharp(const VmafWindow *window, int row, int column)
     bool before = false, after = window->last_column;
     for (int c = 0; c < window->n_columns; c++)
         *(c < column ? &before : &after) |= vmaf_sketch_better(errors[column], errors[c], 3);
-    return before && after && misfit(errors[column], vmaf_window_least_error(window, row)) == 0;
+    return before && after &&
+           !vmaf_sketch_better(vmaf_window_least_error(window, row), errors[column], 1.1f);
 }
 
 /* Rows up to one that is followed by enough sharp matches, and mostly by such. */
