@@ -12,7 +12,8 @@ struct VmafDemuxer {
     /* Sets the reader's format, length and state. */
     int (*open)(VmafReader *reader, const VmafReaderConfig *config);
 
-    /* As vmaf_reader_read(). A frame that is cut short gives -ENODATA, with no message. */
+    /* As vmaf_reader_read(). Unless this is a feed's, `pic` is never zeroed, the time is left to
+     * the caller, and a frame that is cut short gives -ENODATA, with no message. */
     int (*read)(VmafReader *reader, VmafPicture *pic, unsigned planes);
 
     /* Frees the state, which is NULL if `open` failed before making it. */
@@ -21,5 +22,10 @@ struct VmafDemuxer {
 
 extern const VmafDemuxer vmaf_demuxer_y4m;
 extern const VmafDemuxer vmaf_demuxer_raw;
+extern const VmafDemuxer vmaf_demuxer_av1;
+extern const VmafDemuxer vmaf_demuxer_libav;
+
+/* Whether the source starts as a common container does. It only peeks, and needs no library. */
+bool vmaf_has_signature(VmafSource *source);
 
 #endif

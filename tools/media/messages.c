@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "libvmaf/log.h"
-
 void vmaf_messages_set_error(VmafMessages *messages, const char *format, ...)
 {
     char line[VMAF_LINE_SIZE];
@@ -20,11 +18,6 @@ int vmaf_messages_fail_errno(VmafMessages *messages, const char *action, const c
 {
     const int cause = errno;
     return vmaf_messages_fail(messages, -cause, "%s: %s: %s", action, path, strerror(cause));
-}
-
-int vmaf_messages_relay(VmafMessages *messages, int err)
-{
-    return err ? vmaf_messages_fail(messages, err, "%s", vmaf_last_error()) : 0;
 }
 
 void vmaf_messages_warn(const VmafMessages *messages, const char *format, ...)

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 
+#include "libvmaf/log.h"
+
 #define VMAF_TOOLS_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define VMAF_TOOLS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -32,7 +34,10 @@ void vmaf_messages_set_error(VmafMessages *messages, const char *format, ...)
 int vmaf_messages_fail_errno(VmafMessages *messages, const char *action, const char *path);
 
 /* Returns `err`, the result of a libvmaf call, and records the library's cause if it failed. */
-int vmaf_messages_relay(VmafMessages *messages, int err);
+static inline int vmaf_messages_relay(VmafMessages *messages, int err)
+{
+    return err ? vmaf_messages_fail(messages, err, "%s", vmaf_last_error()) : 0;
+}
 
 void vmaf_messages_warn(const VmafMessages *messages, const char *format, ...)
     VMAF_TOOLS_PRINTF(2, 3);

@@ -7,9 +7,11 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are used as samples");
 
-/* Rows that need a second look are read this many bytes at a time, to find them still in cache. */
 enum {
-    CHUNK_SIZE = 256 << 10
+    /* Rows that need a second look are read so many bytes at a time, to find them still in cache.
+     */
+    CHUNK_SIZE = 256 << 10,
+    ALIGNMENT = 64,
 };
 
 typedef struct StoredPlane {
@@ -24,6 +26,34 @@ typedef struct Planar {
     uint16_t chunk[CHUNK_SIZE / 2]; /* for rows that cannot go straight into the picture */
 } Planar;
 
+VmafPlaneSize vmaf_planar_size(const VmafPictureFormat *format, unsigned plane)
+{
+    const bool chroma = plane == 1 || plane == 2;
+    const unsigned shift_x = chroma && format->pix_fmt != VMAF_PIX_FMT_YUV444P;
+    const unsigned shift_y = chroma && format->pix_fmt == VMAF_PIX_FMT_YUV420P;
+    return (VmafPlaneSize){(format->w + shift_x) >> shift_x, (format->h + shift_y) >> shift_y};
+}
+
+VmafPicture *vmaf_planar_alloc(const VmafPictureFormat *format)
+{
+    VmafPicture shape = {.pix_fmt = format->pix_fmt, .bpc = format->bpc};
+    size_t offsets[4] = {roundup(sizeof(shape), ALIGNMENT)};
+    for (unsigned p = 0; p < 3; p++) {
+        const VmafPlaneSize size = vmaf_planar_size(format, p);
+        shape.w[p] = size.w;
+        shape.h[p] = size.h;
+        shape.stride[p] = roundup(size.w << (format->bpc > 8), ALIGNMENT);
+        offsets[p + 1] = offsets[p] + shape.stride[p] * size.h + ALIGNMENT;
+    }
+    VmafPicture *pic = aligned_alloc(ALIGNMENT, offsets[3]);
+    if (!pic)
+        return NULL;
+    *pic = shape;
+    for (unsigned p = 0; p < 3; p++)
+        pic->data[p] = (uint8_t *)pic + offsets[p];
+    return pic;
+}
+
 int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout)
 {
     Planar *planar = malloc(sizeof(*planar));
@@ -33,14 +63,11 @@ int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout)
     planar->n_planes = layout == VMAF_PLANAR_MONO ? 1 : layout == VMAF_PLANAR_ALPHA ? 4 : 3;
 
     const VmafPictureFormat *format = &reader->format;
-    const unsigned shift_x =
-        layout == VMAF_PLANAR_411 ? 2 : format->pix_fmt != VMAF_PIX_FMT_YUV444P;
-    const unsigned shift_y = format->pix_fmt == VMAF_PIX_FMT_YUV420P;
     for (unsigned p = 0; p < planar->n_planes; p++) {
-        const bool chroma = p == 1 || p == 2;
-        const unsigned w = chroma ? ((format->w - 1) >> shift_x) + 1 : format->w;
-        const unsigned h = chroma ? ((format->h - 1) >> shift_y) + 1 : format->h;
-        planar->planes[p] = (StoredPlane){w, h, (size_t)w << (format->bpc > 8)};
+        VmafPlaneSize size = vmaf_planar_size(format, p);
+        if (p && layout == VMAF_PLANAR_411)
+            size.w = (size.w + 1) / 2;
+        planar->planes[p] = (StoredPlane){size.w, size.h, (size_t)size.w << (format->bpc > 8)};
     }
     reader->state = planar;
     return 0;
@@ -81,18 +108,19 @@ static unsigned bits_used(const uint16_t *samples, size_t count)
     return bits;
 }
 
-static int check_range(const VmafReader *reader, const uint16_t *row, unsigned w, unsigned plane)
+int vmaf_planar_check_row(const VmafSource *source, uint64_t index, unsigned plane,
+                          const uint16_t *row, unsigned w, unsigned bpc)
 {
     static const char *const names[] = {"Y", "Cb", "Cr", "alpha"};
-    const unsigned bpc = reader->format.bpc, limit = (1u << bpc) - 1;
+    const unsigned limit = (1u << bpc) - 1;
     if (bits_used(row, w) <= limit)
         return 0;
     while (*row <= limit)
         row++;
-    return vmaf_messages_fail(reader->source->messages, -ERANGE,
+    return vmaf_messages_fail(source->messages, -ERANGE,
                               "%s: frame %" PRIu64 " has a %s sample of %u, but the range of %u "
                               "bits ends at %u; is the bit depth right?",
-                              reader->source->name, reader->index, names[plane], *row, bpc, limit);
+                              source->name, index, names[plane], *row, bpc, limit);
 }
 
 /* Sample x of a 4:1:1 chroma row at twice its width. The taps are Q7, for offsets -1 to 2. */
@@ -118,29 +146,45 @@ static void put_sample(void *row, unsigned x, unsigned bpc, unsigned value)
         ((uint8_t *)row)[x] = value;
 }
 
+static void copy_row(VmafPicture *pic, unsigned plane, unsigned y, const void *from, unsigned bpc)
+{
+    const unsigned w = pic->w[plane], shift = pic->bpc - bpc;
+    void *row = picture_row(pic, plane, y);
+    if (!shift) {
+        memcpy(row, from, (size_t)w << (bpc > 8));
+    } else if (bpc > 8) {
+        for (unsigned x = 0; x < w; x++)
+            ((uint16_t *)row)[x] = ((const uint16_t *)from)[x] << shift;
+    } else {
+        for (unsigned x = 0; x < w; x++)
+            ((uint16_t *)row)[x] = ((const uint8_t *)from)[x] << shift;
+    }
+}
+
+void vmaf_planar_copy(VmafPicture *pic, unsigned plane, const void *rows, ptrdiff_t stride,
+                      unsigned bpc)
+{
+    for (unsigned y = 0; y < pic->h[plane] && pic->w[plane]; y++)
+        copy_row(pic, plane, y, (const uint8_t *)rows + y * stride, bpc);
+}
+
 /* Brings a stored row to the picture's width and depth. */
 static void convert_row(const VmafReader *reader, const void *stored, VmafPicture *pic,
                         unsigned plane, unsigned y)
 {
     const Planar *planar = reader->state;
-    const unsigned w = pic->w[plane], shift = pic->bpc - reader->format.bpc;
-    void *row = picture_row(pic, plane, y);
-    if (plane && planar->layout == VMAF_PLANAR_411) {
-        const int stored_w = (int)planar->planes[plane].w;
-        for (unsigned x = 0; x < w; x++)
-            put_sample(row, x, pic->bpc, upsample_411(stored, stored_w, (int)x) << shift);
-    } else if (!shift) {
-        memcpy(row, stored, (size_t)w << (pic->bpc > 8));
-    } else if (reader->format.bpc > 8) {
-        for (unsigned x = 0; x < w; x++)
-            ((uint16_t *)row)[x] = ((const uint16_t *)stored)[x] << shift;
-    } else {
-        for (unsigned x = 0; x < w; x++)
-            ((uint16_t *)row)[x] = ((const uint8_t *)stored)[x] << shift;
+    if (!plane || planar->layout != VMAF_PLANAR_411) {
+        copy_row(pic, plane, y, stored, reader->format.bpc);
+        return;
     }
+    const int stored_w = (int)planar->planes[plane].w;
+    const unsigned shift = pic->bpc - reader->format.bpc;
+    void *row = picture_row(pic, plane, y);
+    for (unsigned x = 0; x < pic->w[plane]; x++)
+        put_sample(row, x, pic->bpc, upsample_411(stored, stored_w, (int)x) << shift);
 }
 
-static void fill_neutral(VmafPicture *pic, unsigned plane)
+void vmaf_planar_fill_neutral(VmafPicture *pic, unsigned plane)
 {
     const unsigned w = pic->w[plane], bpc = pic->bpc;
     for (unsigned y = 0; y < pic->h[plane]; y++) {
@@ -172,7 +216,8 @@ static int read_rows(VmafReader *reader, unsigned plane, unsigned n_rows, VmafPi
         for (unsigned i = 0; i < count && !err; i++) {
             const void *row = rows + i * stride;
             if (check)
-                err = check_range(reader, row, stored->w, plane);
+                err = vmaf_planar_check_row(reader->source, reader->index, plane, row, stored->w,
+                                            reader->format.bpc);
             if (pic && !direct)
                 convert_row(reader, row, pic, plane, y + i);
         }
@@ -194,7 +239,7 @@ int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     }
     for (unsigned p = planar->n_planes; pic && p < 3; p++) {
         if (planes >> p & 1)
-            fill_neutral(pic, p);
+            vmaf_planar_fill_neutral(pic, p);
     }
     return 1;
 }

@@ -14,6 +14,26 @@ typedef enum VmafPlanarLayout {
     VMAF_PLANAR_ALPHA, /* a fourth plane, which is skipped */
 } VmafPlanarLayout;
 
+typedef struct VmafPlaneSize {
+    unsigned w, h;
+} VmafPlaneSize;
+
+VmafPlaneSize vmaf_planar_size(const VmafPictureFormat *format, unsigned plane);
+
+/* Planes of those sizes, padded for vector code, behind a struct that only describes them: it is no
+ * picture to the library, and free() releases it all. NULL when out of memory. */
+VmafPicture *vmaf_planar_alloc(const VmafPictureFormat *format);
+
+/* Fills a plane from rows of depth `bpc`, shifting them left if the picture is deeper. */
+void vmaf_planar_copy(VmafPicture *pic, unsigned plane, const void *rows, ptrdiff_t stride,
+                      unsigned bpc);
+
+void vmaf_planar_fill_neutral(VmafPicture *pic, unsigned plane);
+
+/* Fails, naming frame `index`, if one of `w` words is above the range of the depth. */
+int vmaf_planar_check_row(const VmafSource *source, uint64_t index, unsigned plane,
+                          const uint16_t *row, unsigned w, unsigned bpc);
+
 /* Makes the state of a reader whose format is set. free() releases it. */
 int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout);
 

@@ -3,13 +3,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "media/av1_framing.h"
 #include "media/demuxer.h"
 #include "media/planar.h"
 
+/* The geometry may be meant for the other input only, so this one has to fit it. */
 static int raw_probe(VmafSource *source, const VmafReaderConfig *config)
 {
-    (void)source;
-    return config->raw.pix_fmt != VMAF_PIX_FMT_UNKNOWN;
+    const VmafPictureFormat *format = &config->raw;
+    if (format->pix_fmt == VMAF_PIX_FMT_UNKNOWN || vmaf_has_signature(source))
+        return 0;
+    if (!source->seekable)
+        return vmaf_av1_identify(source) == VMAF_AV1_NONE;
+    uint64_t n_samples = 0;
+    for (unsigned p = 0; p < 3; p++) {
+        const VmafPlaneSize size = vmaf_planar_size(format, p);
+        n_samples += (uint64_t)size.w * size.h;
+    }
+    return vmaf_source_remaining(source) % (n_samples << (format->bpc > 8)) == 0;
 }
 
 static int raw_open(VmafReader *reader, const VmafReaderConfig *config)

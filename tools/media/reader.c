@@ -3,10 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "media/converter.h"
 #include "media/demuxer.h"
+#include "media/feed.h"
 
-/* Raw input has no signature, so it comes last. */
-static const VmafDemuxer *const demuxers[] = {&vmaf_demuxer_y4m, &vmaf_demuxer_raw};
+/* libav comes last, so that it is loaded only for what the others leave. */
+static const VmafDemuxer *const demuxers[] = {&vmaf_demuxer_y4m, &vmaf_demuxer_raw,
+                                              &vmaf_demuxer_av1, &vmaf_demuxer_libav};
 
 static int open_as(VmafReader *reader, const VmafDemuxer *demuxer, const VmafReaderConfig *config)
 {
@@ -30,19 +33,31 @@ int vmaf_reader_open(VmafReader *reader, VmafSource *source, const VmafReaderCon
         if (match)
             return open_as(reader, demuxers[i], config);
     }
-    const uint8_t *first;
-    if (vmaf_source_peek(source, 1, &first))
-        return vmaf_messages_fail(source->messages, -EINVAL, "%s is empty", source->name);
-    return vmaf_messages_fail(source->messages, -EINVAL,
-                              "%s is not Y4M; if it is raw YUV, give its --width, --height, "
-                              "--pixel_format and --bitdepth",
-                              source->name);
+    /* Raw YUV of the wrong length, as its first read will say. */
+    return open_as(reader, &vmaf_demuxer_raw, config);
 }
 
-int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
+static bool has_feed(const VmafReader *reader)
+{
+    return reader->demuxer->read == vmaf_feed_read;
+}
+
+int vmaf_reader_convert(VmafReader *reader, const VmafConversion *conversion)
+{
+    const bool changes = vmaf_conversion_changes(conversion, &reader->facts);
+    const VmafLibav *libav;
+    int err = changes ? vmaf_module_load_to_convert(&libav, reader->source) : 0;
+    if (!err && changes && !has_feed(reader))
+        err = vmaf_feed_adopt(reader);
+    if (!err && has_feed(reader))
+        vmaf_feed_convert(reader, conversion);
+    return err ? err : changes;
+}
+
+static int read_stored(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
     const VmafPictureFormat *format = &reader->format;
-    if (pic && !pic->ref &&
+    if (pic && !pic->data[0] &&
         vmaf_picture_alloc(pic, format->pix_fmt, format->bpc, format->w, format->h))
         return vmaf_messages_fail_memory(reader->source->messages);
     const int result = reader->demuxer->read(reader, pic, planes);
@@ -54,6 +69,12 @@ int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     if (result > 0)
         reader->time =
             facts->rate_num ? (double)reader->index * facts->rate_den / facts->rate_num : NAN;
+    return result;
+}
+
+int vmaf_reader_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
+{
+    const int result = (has_feed(reader) ? vmaf_feed_read : read_stored)(reader, pic, planes);
     reader->index += result > 0;
     return result;
 }

@@ -1,6 +1,7 @@
 #include "media/source.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -39,13 +40,48 @@ void vmaf_source_close(VmafSource *source)
 {
     if (source->name)
         close(source->fd);
+    for (int i = 0; i < 2 && source->interruptible; i++)
+        close(source->interrupt[i]);
     free(source->ahead);
     *source = (VmafSource){0};
+}
+
+int vmaf_source_hand_over(VmafSource *source, VmafSource *heir, VmafMessages *messages)
+{
+    const int fd = fcntl(source->fd, F_DUPFD_CLOEXEC, 0);
+    if (fd < 0)
+        return vmaf_messages_fail_errno(source->messages, "could not open file", source->name);
+    *heir = *source;
+    heir->fd = fd;
+    heir->messages = messages;
+    source->ahead = NULL;
+    source->ahead_start = source->ahead_end = 0;
+    if (!heir->seekable && pipe2(heir->interrupt, O_CLOEXEC))
+        return vmaf_messages_fail_errno(source->messages, "could not open file", source->name);
+    heir->interruptible = !heir->seekable;
+    return 0;
+}
+
+void vmaf_source_interrupt(VmafSource *source)
+{
+    while (source->interruptible && write(source->interrupt[1], "", 1) < 0 && errno == EINTR)
+        ;
+}
+
+/* Returns false if the wait was interrupted. */
+static bool await_input(const VmafSource *source)
+{
+    struct pollfd waits[] = {{source->fd, POLLIN}, {source->interrupt[0], POLLIN}};
+    while (source->interruptible && poll(waits, 2, -1) < 0 && errno == EINTR)
+        ;
+    return !waits[1].revents;
 }
 
 /* Reads at least one byte, and returns how many. */
 static ssize_t read_some(VmafSource *source, const struct iovec *parts, unsigned n_parts)
 {
+    if (!await_input(source))
+        return vmaf_messages_fail(source->messages, -ECANCELED, "%s was closed", source->name);
     ssize_t size;
     do
         size = readv(source->fd, parts, (int)n_parts);
@@ -90,15 +126,35 @@ static size_t take_peeked(VmafSource *source, void *to, uint64_t size)
     return taken;
 }
 
+static ssize_t consume_some(VmafSource *source, const struct iovec *parts, unsigned n_parts)
+{
+    const ssize_t got = source->ahead_start < source->ahead_end
+                            ? (ssize_t)take_peeked(source, parts->iov_base, parts->iov_len)
+                            : read_some(source, parts, n_parts);
+    source->position += MAX(got, 0);
+    return got;
+}
+
+ssize_t vmaf_source_read_some(VmafSource *source, void *bytes, size_t size)
+{
+    return consume_some(source, &(struct iovec){bytes, size}, 1);
+}
+
+int vmaf_source_seek(VmafSource *source, uint64_t position)
+{
+    if (lseek(source->fd, (off_t)position, SEEK_SET) < 0)
+        return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
+    take_peeked(source, NULL, UINT64_MAX);
+    source->position = position;
+    return 0;
+}
+
 static int fill_parts(VmafSource *source, struct iovec *parts, unsigned n_parts)
 {
     while (n_parts) {
-        ssize_t got = source->ahead_start < source->ahead_end
-                          ? (ssize_t)take_peeked(source, parts->iov_base, parts->iov_len)
-                          : read_some(source, parts, n_parts);
+        ssize_t got = consume_some(source, parts, n_parts);
         if (got < 0)
             return (int)got;
-        source->position += got;
         for (; n_parts && (size_t)got >= parts->iov_len; parts++, n_parts--)
             got -= (ssize_t)parts->iov_len;
         if (n_parts)

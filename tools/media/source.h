@@ -23,6 +23,8 @@ typedef struct VmafSource {
     uint64_t position; /* of the next byte to be consumed */
     uint8_t *ahead;    /* peeked bytes; those from `ahead_start` to `ahead_end` are unconsumed */
     size_t ahead_start, ahead_end;
+    bool interruptible;
+    int interrupt[2]; /* a pipe that ends the wait for input */
 } VmafSource;
 
 /* The path "-" is standard input. Reads nothing. `path` and `messages` must outlive the source. */
@@ -31,12 +33,25 @@ int vmaf_source_open(VmafSource *source, const char *path, VmafMessages *message
 /* Accepts a zeroed source. */
 void vmaf_source_close(VmafSource *source);
 
+/* Moves the reading to `heir`, for another thread: only the name and status of `source` stay
+ * useful. Close both, also after a failure, which is reported through `source`. */
+int vmaf_source_hand_over(VmafSource *source, VmafSource *heir, VmafMessages *messages);
+
+/* Makes an heir's wait for a pipe, now or later, fail with -ECANCELED. Thread-safe. */
+void vmaf_source_interrupt(VmafSource *source);
+
 /* Shows the next `size` bytes without consuming them. *bytes is valid until the next call. */
 int vmaf_source_peek(VmafSource *source, size_t size, const uint8_t **bytes);
 
 /* Reads `n_rows` rows of `row_size` bytes to places `stride` bytes apart. */
 int vmaf_source_read_rows(VmafSource *source, uint8_t *rows, ptrdiff_t stride, size_t row_size,
                           unsigned n_rows);
+
+/* Reads from 1 to `size` bytes, and returns how many. */
+ssize_t vmaf_source_read_some(VmafSource *source, void *bytes, size_t size);
+
+/* Only for a seekable source. The position may lie beyond the end. */
+int vmaf_source_seek(VmafSource *source, uint64_t position);
 
 /* Consumes `size` bytes. Unless the source is seekable, they must have been peeked. */
 int vmaf_source_skip(VmafSource *source, uint64_t size);
