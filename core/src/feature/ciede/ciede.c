@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "feature/ciede/ciede_dsp.h"
+#include "feature/ciede/ciede_math.h"
 
 static const VmafOutput outputs[] = {{"ciede2000"}, {NULL}};
 

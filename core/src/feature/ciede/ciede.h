@@ -5,10 +5,6 @@
 
 #include "feature/feature_extractor.h"
 
-enum {
-    CIEDE_FRACTION_BITS = 21
-};
-
 typedef struct CiedeState {
     const struct CiedeDsp *dsp;
     const VmafSetup *setup;

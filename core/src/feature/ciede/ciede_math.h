@@ -4,13 +4,17 @@
 #ifndef VMAF_FEATURE_CIEDE_CIEDE_MATH_H
 #define VMAF_FEATURE_CIEDE_CIEDE_MATH_H
 
-#include "feature/ciede/ciede.h"
+#include "base/common.h"
 
 #ifdef VEC_BYTES
 #include "feature/ciede/ciede_vector.h"
 #else
 #include "feature/ciede/ciede_real.h"
 #endif
+
+enum {
+    CIEDE_FRACTION_BITS = 21
+};
 
 /* Keeps a divisor from 0 where the dividend is 0 too. */
 #define CIEDE_TINY 1e-30F
