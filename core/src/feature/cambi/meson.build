@@ -7,3 +7,7 @@ library_sources += files(
 )
 simd_sources += files('cambi_simd.c')
 extractors += ['cambi']
+
+cuda_sources += files('cambi_cuda.c')
+cuda_kernel_sources += files('cambi_banding.cu', 'cambi_planes.cu', 'cambi_pool.cu')
+cuda_extractors += ['cambi']
