@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "feature/plane/rows.h"
 #include "feature/speed/speed_dsp.h"
 #include "feature/speed/speed_model.h"
 #include "picture/picture.h"
@@ -148,14 +147,13 @@ static bool fit(const SpeedState *s, Work *work, void *scratch, PlaneInput input
     return vmaf_speed_fit(s, work->residual, &covariance, ref ? work->ref : work->dist);
 }
 
-/* Luma is compared as a change from the frame before. */
-static PlaneInput input_of(const SpeedState *s, const VmafFrame *frame, const VmafWindow *window,
-                           unsigned plane)
+PlaneInput vmaf_speed_input(const SpeedState *s, const VmafWindow *ref, const VmafWindow *window,
+                            unsigned plane)
 {
     const SpeedOptions *o = s->setup->options[0];
     if (plane)
         return (PlaneInput){window->at[0], NULL, plane};
-    return (PlaneInput){window->at[1], o->use_ref_diff ? frame->ref.at[0] : window->at[0], 0};
+    return (PlaneInput){window->at[1], o->use_ref_diff ? ref->at[0] : window->at[0], 0};
 }
 
 /* Sets every stride-th of `sums`, one for each distorted picture. */
@@ -163,9 +161,11 @@ static void measure_plane(const SpeedState *s, const VmafFrame *frame, unsigned 
                           void *scratch, SpeedSums *sums, int stride)
 {
     Work work;
-    const bool ref_fits = fit(s, &work, scratch, input_of(s, frame, &frame->ref, plane), true);
+    const VmafWindow *ref = &frame->ref;
+    const bool ref_fits = fit(s, &work, scratch, vmaf_speed_input(s, ref, ref, plane), true);
     for (unsigned d = 0; d < s->setup->n_dist; d++, sums += stride) {
-        if (ref_fits && fit(s, &work, scratch, input_of(s, frame, &frame->dist[d], plane), false))
+        const PlaneInput dist = vmaf_speed_input(s, ref, &frame->dist[d], plane);
+        if (ref_fits && fit(s, &work, scratch, dist, false))
             sums->score = vmaf_speed_compare(s, work.ref, work.dist);
         else
             sums->singular = 1;

@@ -4,14 +4,8 @@
 #define VMAF_FEATURE_SPEED_SPEED_H
 
 #include "feature/feature_extractor.h"
-#include "feature/plane/resampler.h"
-#include "feature/plane/taps.h"
-
-enum {
-    SPEED_SHRINK = 16, /* a residual has one sample for this many, on each axis */
-    SPEED_SIDE = 5,    /* of a block, and of a patch, in residual samples */
-    SPEED_AREA = SPEED_SIDE * SPEED_SIDE,
-};
+#include "feature/plane/rows.h"
+#include "feature/speed/speed_sizes.h"
 
 typedef struct SpeedOptions {
     double kernel_scale, max_val, nn_floor, prescale, sigma_nn;
@@ -34,5 +28,9 @@ typedef struct SpeedSums {
     float score;
     uint32_t singular; /* 1 when either plane has no model; the score is then 0 */
 } SpeedSums;
+
+/* What is modelled of one input: a chroma plane, or luma's change from the frame before. */
+PlaneInput vmaf_speed_input(const SpeedState *s, const VmafWindow *ref, const VmafWindow *window,
+                            unsigned plane);
 
 #endif

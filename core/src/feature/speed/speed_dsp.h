@@ -7,8 +7,7 @@
 #include "feature/speed/speed.h"
 
 enum {
-    SPEED_SLACK = 16,   /* floats past the end of a residual that `covariance` may read */
-    SPEED_COLUMNS = 32, /* SPEED_AREA, in whole vectors */
+    SPEED_SLACK = 16 /* floats past the end of a residual that `covariance` may read */
 };
 
 typedef struct SpeedMatrix {

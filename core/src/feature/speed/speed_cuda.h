@@ -1,0 +1,49 @@
+/* The launches of SpEED's CUDA kernels, in order. In each, grid z is the plane: the reference's and
+ * then the distorted picture's, for each pair. Planes of floats lie back to back, as do their rows.
+ */
+
+#ifndef VMAF_FEATURE_SPEED_SPEED_CUDA_H
+#define VMAF_FEATURE_SPEED_SPEED_CUDA_H
+
+#include "cuda/plane.h"
+#include "feature/plane/resampler.h"
+#include "feature/plane/taps.h"
+#include "feature/speed/speed_sizes.h"
+
+enum {
+    SPEED_MAX_PLANES = 4,
+    /* A filter's block has a thread for each tap of each output, and outputs from one row. */
+    SPEED_FILTER_THREADS = 256,
+    SPEED_ROW_PAIRS = SPEED_SIDE * (SPEED_SIDE + 1) / 2, /* of a patch */
+};
+
+typedef struct SpeedFilter {
+    PlaneTaps taps;
+    int from_w, from_h;
+    float *out;
+    int w, h;
+} SpeedFilter;
+
+/* speed_shrink: from samples, through the prescale, to the shrunk planes. */
+typedef struct SpeedShrinkArgs {
+    SpeedFilter filter;
+    VmafCudaPlane planes[SPEED_MAX_PLANES], minus[SPEED_MAX_PLANES]; /* as in PlaneInput */
+    Resampler prescaler;
+    unsigned bpc;
+} SpeedShrinkArgs;
+
+/* speed_residual: takes away the local mean, and crops to whole blocks. */
+typedef struct SpeedResidualArgs {
+    SpeedFilter filter;
+    const float *shrunk;
+} SpeedResidualArgs;
+
+/* speed_covariance: a block is one warp, and grid x a pair of a patch's rows. */
+typedef struct SpeedCovarianceArgs {
+    const float *residuals;
+    int w, h;
+    float (*covariances)[SPEED_AREA][SPEED_COLUMNS];
+    uint32_t *measured; /* set to 1 */
+} SpeedCovarianceArgs;
+
+#endif
