@@ -30,6 +30,9 @@ TWIN_CASES = {
     "float_vif": (SMALL, "vif_enhn_gain_limit=1.0"),
     "psnr_hvs": (SMALL, None),
     "ciede": (SMALL, None),
+    "cambi": (LARGE, "full_ref=true:window_size=127:enc_width=220:enc_height=160"),
+    "speed_chroma": (LARGE, "speed_prescale=1.5:speed_prescale_method=lanczos4"),
+    "speed_temporal": (LARGE, "speed_use_ref_diff=true"),
 }
 # (chroma, depth, ((seed, threads), ...))
 RUNS = [("420", 8, ((1, 0), (2, 3))), ("422", 10, ((3, 1),)), ("444", 12, ((4, 7),))]
@@ -39,7 +42,13 @@ NEG = ("-m", "version=vmaf_v0.6.1neg:name=neg")
 
 @functools.cache
 def clips(size, chroma="420", depth=8):
-    return [clip.y4m() for clip in make_pair(*size, FRAMES, chroma, depth)]
+    pair = make_pair(*size, FRAMES, chroma, depth)
+    if size == LARGE:  # a dark staircase at the top, since grain has no banding
+        for tread, clip in zip((13, 7), pair, strict=True):
+            for t, (luma, _, _) in enumerate(clip.frames):
+                for y in range(48):
+                    luma[y] = [(20 + (x + y + t) // tread) << (depth - 8) for x in range(size[0])]
+    return [clip.y4m() for clip in pair]
 
 
 class WithoutDriver(CliTest):
@@ -136,6 +145,21 @@ class Scores(Simulated):
         self.write_pair(*clips(SMALL))
         alone = self.assert_as_on_cpu(VMAF, [(5, 2)])
         self.assertEqual(self.assert_as_on_cpu(VMAF + NEG, [(6, 0), (7, 4)]), alone)
+
+    def test_a_v1_model_runs_wholly_on_the_device(self):
+        if not re.search(r"(?m)^vmaf_v1\.0\.16_3d0h +built in", self.succeeds("--list-models")):
+            self.skipTest("the official models are not built in")
+        self.write_pair(*clips(LARGE, "444", 12))
+        self.assert_as_on_cpu(("-m", "version=vmaf_v1.0.16_3d0h"), [(9, 2)])
+
+    def test_heat_maps_send_only_cambi_to_the_cpu(self):
+        self.write_pair(*clips(LARGE))
+        args = (*PAIR, *PSNR, "--feature=cambi=heatmaps_path=maps", "--backend=cuda")
+        done = self.vmaf(*args, "-o-", "--json")
+        self.assertRegex(done.stderr, "cambi runs on the CPU: cambi_cuda cannot write heat maps")
+        self.assertRegex(done.stderr, r": psnr_cuda; cpu \(\w+\): cambi\n")
+        self.assertGreater(json.loads(done.stdout)["pooled_metrics"]["cambi"]["min"], 0)
+        self.assertEqual(len(list((self.folder / "maps").iterdir())), 5)
 
     def test_subsampled_frames_score_as_on_the_cpu(self):
         self.assert_as_on_cpu((*PSNR, "--feature=motion", "--subsample=2"), [(8, 2)])
