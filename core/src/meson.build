@@ -18,7 +18,7 @@ add_project_arguments(
 
 threads_dep = dependency('threads')
 math_dep = cc.find_library('m', required: false)
-jansson_dep = dependency('jansson', version: '>= 2.10')
+jansson_dep = dependency('jansson', version: '>= 2.11')
 
 private_include = [public_include, include_directories('.')]
 library_deps = [threads_dep, math_dep, jansson_dep]

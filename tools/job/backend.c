@@ -74,6 +74,7 @@ void vmaf_backend_summarise(VmafBackend *backend, VmafContext *vmaf)
 {
     backend->summary[0] = '\0';
     list_passes(backend, vmaf, true);
+    backend->uses_gpu = backend->summary[0];
     list_passes(backend, vmaf, false);
     if (!backend->summary[0])
         append(backend, "", "none, since nothing is measured");

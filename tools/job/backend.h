@@ -21,6 +21,7 @@ typedef struct VmafBackendConfig {
 typedef struct VmafBackend {
     VmafBackendChoice choice;      /* after the recipe and the mask have had their say */
     bool has_gpu;                  /* the context has one, or is about to ask for one */
+    bool uses_gpu;                 /* an extractor runs on it; set when the run starts */
     char fallback[VMAF_LINE_SIZE]; /* why the GPU was given up; empty if it was not */
     char summary[VMAF_LINE_SIZE];  /* what runs where, in a line; set when the run starts */
 } VmafBackend;

@@ -1,79 +1,95 @@
 #include "job/inputs.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
-static int agree_on_format(VmafInputs *inputs, bool mixed_depths)
+/* Two users of standard input would share one position, even in a regular file. */
+static int check_unshared(const VmafInputs *inputs, unsigned i)
 {
-    const VmafInput *ref = &inputs->at[VMAF_INPUT_REF], *dist = &inputs->at[VMAF_INPUT_DIST];
-    const VmafPictureFormat *a = &ref->reader.format, *b = &dist->reader.format;
-    if (a->w != b->w || a->h != b->h || a->pix_fmt != b->pix_fmt ||
-        (a->bpc != b->bpc && !mixed_depths))
-        return vmaf_messages_fail(inputs->messages, -EINVAL,
-                                  "videos are incompatible: %s is %s, but %s is %s",
-                                  ref->source.name, vmaf_format_name(a).text, dist->source.name,
-                                  vmaf_format_name(b).text);
-    inputs->format = *a;
-    inputs->format.bpc = MAX(a->bpc, b->bpc);
-    return 0;
-}
-
-static int open_sources(VmafInputs *inputs, const VmafInputConfig *configs)
-{
-    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
-        const int err = vmaf_source_open(&inputs->at[i].source, configs[i].path, inputs->messages);
-        if (err)
-            return err;
-        inputs->at[i].skip = configs[i].skip;
-        inputs->at[i].reading =
-            vmaf_activity(i == VMAF_INPUT_REF ? "read reference" : "read distorted", "io/read");
+    const VmafSource *source = &inputs->at[i].source;
+    for (unsigned k = 0; k < i; k++) {
+        const VmafSource *earlier = &inputs->at[k].source;
+        if (vmaf_source_is(earlier, &source->status) &&
+            (S_ISFIFO(source->status.st_mode) || (source->is_stdin && earlier->is_stdin)))
+            return vmaf_messages_fail(source->messages, -EINVAL, "%s cannot be %s", earlier->name,
+                                      k ? "two distorted inputs"
+                                        : "both the reference and the distorted input");
     }
-    /* Two users of standard input would share one position, even in a regular file. */
-    const VmafSource *ref = &inputs->at[VMAF_INPUT_REF].source;
-    const VmafSource *dist = &inputs->at[VMAF_INPUT_DIST].source;
-    if (vmaf_source_is(ref, &dist->status) &&
-        (S_ISFIFO(ref->status.st_mode) || (ref->is_stdin && dist->is_stdin)))
-        return vmaf_messages_fail(inputs->messages, -EINVAL,
-                                  "%s cannot be both the reference and the distorted input",
-                                  ref->name);
     return 0;
 }
 
-int vmaf_inputs_open(VmafInputs *inputs, const VmafInputConfig configs[VMAF_INPUT_COUNT],
-                     const VmafReaderConfig *reading, bool mixed_depths, VmafMessages *messages)
+static int open_source(VmafInputs *inputs, unsigned i, const VmafInputsConfig *config)
 {
-    *inputs = (VmafInputs){.messages = messages};
-    /* Both are opened before either is read: a producer may open all its pipes before it writes. */
-    int err = open_sources(inputs, configs);
-    for (int i = 0; i < VMAF_INPUT_COUNT && !err; i++) {
+    VmafInput *input = &inputs->at[i];
+    *input = (VmafInput){
+        .all = inputs,
+        .path = i ? config->distorted[i - 1] : config->reference,
+        .skip = i ? config->skip_distorted : config->skip_reference,
+        .reading = vmaf_activity(i ? "read distorted" : "read reference", "io/read"),
+    };
+    const int err = vmaf_source_open(&input->source, input->path, &inputs->warnings->messages);
+    input->source.stop = inputs->stop;
+    return err ? err : check_unshared(inputs, i);
+}
+
+int vmaf_inputs_open(VmafInputs *inputs, const VmafInputsConfig *config,
+                     const VmafReaderConfig *reading, const atomic_bool *stop,
+                     VmafWarnings *warnings)
+{
+    VmafMessages *messages = &warnings->messages;
+    *inputs = (VmafInputs){.warnings = warnings, .stop = stop};
+    if (!config->reference || !config->n_distorted)
+        return vmaf_messages_fail(messages, -EINVAL, "a job needs a reference and an encode");
+    if (!(inputs->at = calloc((size_t)config->n_distorted + 1, sizeof(*inputs->at))))
+        return vmaf_messages_fail_memory(messages);
+    inputs->count = config->n_distorted + 1;
+
+    /* All are opened before any is read: a producer may open all its pipes before it writes. */
+    int err = 0;
+    for (unsigned i = 0; i < inputs->count && !err; i++)
+        err = open_source(inputs, i, config);
+    for (unsigned i = 0; i < inputs->count && !err; i++) {
+        warnings->input = i;
         err = vmaf_reader_open(&inputs->at[i].reader, &inputs->at[i].source, reading);
         if (err)
             vmaf_messages_set_error(messages, "problem with %s file: %s",
-                                    i == VMAF_INPUT_REF ? "reference" : "distorted",
-                                    messages->error);
+                                    i ? "distorted" : "reference", messages->error);
     }
-    return err ? err : agree_on_format(inputs, mixed_depths);
+    warnings->input = 0;
+    return err;
+}
+
+bool vmaf_inputs_stopped(const VmafInputs *inputs)
+{
+    return inputs->stop && atomic_load(inputs->stop);
+}
+
+static uint64_t length_of(const VmafInput *input)
+{
+    return input->reader.n_frames - MIN(input->reader.n_frames, input->skip);
 }
 
 uint64_t vmaf_inputs_length(const VmafInputs *inputs)
 {
-    uint64_t length = 0;
-    for (const VmafInput *input = inputs->at; input < inputs->at + VMAF_INPUT_COUNT; input++) {
-        const uint64_t left = input->reader.n_frames - MIN(input->reader.n_frames, input->skip);
-        if (left && (!length || left < length))
-            length = left;
-    }
-    return length;
+    const uint64_t reference = length_of(inputs->at);
+    uint64_t longest = 0;
+    for (unsigned i = 1; i < inputs->count; i++)
+        longest = MAX(longest, length_of(&inputs->at[i]));
+    return reference && longest ? MIN(reference, longest) : MAX(reference, longest);
 }
 
 static int read_frame(VmafInput *input, VmafPicture *picture)
 {
     while (input->reader.index < input->skip) {
-        const int result = vmaf_reader_read(&input->reader, NULL, 0);
+        const int result = vmaf_inputs_stopped(input->all)
+                               ? -ECANCELED
+                               : vmaf_reader_read(&input->reader, NULL, 0);
         if (result <= 0)
             return result;
     }
-    return vmaf_reader_read(&input->reader, picture, input->planes);
+    return vmaf_reader_read(&input->reader, picture, picture ? input->planes : 0);
 }
 
 static int fail_no_frames(const VmafInput *input, VmafMessages *messages)
@@ -85,30 +101,66 @@ static int fail_no_frames(const VmafInput *input, VmafMessages *messages)
                               input->source.name, input->reader.index, input->skip);
 }
 
-int vmaf_inputs_read(VmafInputs *inputs, VmafPicture pictures[VMAF_INPUT_COUNT])
+static bool keep_time(VmafInputs *inputs, size_t index)
 {
-    const VmafInput *ended = NULL, *longer = NULL;
-    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
-        const VmafRange range = vmaf_range_begin(inputs->at[i].reading, inputs->n_pairs);
-        const int result = read_frame(&inputs->at[i], &pictures[i]);
-        vmaf_range_end(range);
-        if (result < 0)
-            return result;
-        if (!result && !inputs->n_pairs)
-            return fail_no_frames(&inputs->at[i], inputs->messages);
-        *(result ? &longer : &ended) = &inputs->at[i];
+    if (index == inputs->times_capacity) {
+        const size_t capacity = MAX(2 * index, 256);
+        double *grown = realloc(inputs->times, capacity * sizeof(*grown));
+        if (!grown)
+            return false;
+        inputs->times = grown;
+        inputs->times_capacity = capacity;
     }
-    if (ended && longer)
-        vmaf_messages_warn(inputs->messages, "\"%s\" ended before \"%s\". Frames in common: %u",
-                           ended->source.name, longer->source.name, inputs->n_pairs);
-    inputs->n_pairs += !ended;
-    return !ended;
+    inputs->times[index] = inputs->at->reader.time;
+    return true;
+}
+
+int vmaf_input_read(VmafInput *input, VmafPicture *picture)
+{
+    VmafInputs *inputs = input->all;
+    VmafMessages *messages = &inputs->warnings->messages;
+    const uint64_t index = input->reader.index - MIN(input->reader.index, input->skip);
+    int result = picture ? vmaf_fetch_preallocated_picture(inputs->pool, picture) : 0;
+    if (result)
+        return vmaf_messages_relay(messages, result);
+
+    inputs->warnings->input = input - inputs->at;
+    const VmafRange range = vmaf_range_begin(input->reading, (int64_t)index);
+    result = read_frame(input, picture);
+    vmaf_range_end(range);
+    inputs->warnings->input = 0;
+
+    if (!result && !index)
+        result = fail_no_frames(input, messages);
+    if (result > 0 && input == inputs->at && !keep_time(inputs, index))
+        result = vmaf_messages_fail_memory(messages);
+    if (result <= 0 && picture && picture->ref)
+        vmaf_picture_unref(picture);
+    return result;
+}
+
+double vmaf_input_bitrate(const VmafInput *input)
+{
+    const VmafReader *reader = &input->reader;
+    const VmafStreamFacts *facts = &reader->facts;
+    if (!reader->coded_bytes || !reader->index)
+        return NAN;
+    /* The last frame lasts as long as the mean one. Timestamps are often rounded to milliseconds,
+     * so the stated rate is taken wherever they agree with it. */
+    const double steps = (double)(reader->index - 1);
+    const double stated = facts->rate_num ? (double)facts->rate_den / facts->rate_num : NAN;
+    const bool steady = fabs(reader->time - steps * stated) < stated / 2;
+    const double seconds = (steps + 1) * (steady ? stated : reader->time / steps);
+    return (double)reader->coded_bytes * 8 / 1000 / seconds;
 }
 
 void vmaf_inputs_close(VmafInputs *inputs)
 {
-    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
+    for (unsigned i = 0; i < inputs->count; i++) {
         vmaf_reader_close(&inputs->at[i].reader);
         vmaf_source_close(&inputs->at[i].source);
     }
+    free(inputs->at);
+    free(inputs->times);
+    *inputs = (VmafInputs){0};
 }

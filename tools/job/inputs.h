@@ -1,21 +1,13 @@
-/* A job's two inputs, read as a sequence of pairs. */
+/* A job's files: the reference, which is input 0, and then the encodes. */
 
 #ifndef VMAF_JOB_INPUTS_H
 #define VMAF_JOB_INPUTS_H
 
+#include <stdatomic.h>
+
+#include "job/warnings.h"
 #include "libvmaf/trace.h"
 #include "media/reader.h"
-
-enum {
-    VMAF_INPUT_REF,
-    VMAF_INPUT_DIST,
-    VMAF_INPUT_COUNT
-};
-
-typedef struct VmafInputConfig {
-    const char *path; /* "-" is standard input */
-    unsigned skip;    /* leading frames to discard */
-} VmafInputConfig;
 
 /* The path "-" is standard input. */
 typedef struct VmafInputsConfig {
@@ -25,7 +17,11 @@ typedef struct VmafInputsConfig {
     unsigned skip_reference, skip_distorted; /* leading frames to discard */
 } VmafInputsConfig;
 
+typedef struct VmafInputs VmafInputs;
+
 typedef struct VmafInput {
+    VmafInputs *all;
+    const char *path;
     VmafSource source;
     VmafReader reader;
     unsigned skip;
@@ -33,23 +29,33 @@ typedef struct VmafInput {
     VmafActivity *reading;
 } VmafInput;
 
-typedef struct VmafInputs {
-    VmafInput at[VMAF_INPUT_COUNT];
-    VmafPictureFormat format; /* in which they are scored */
-    unsigned n_pairs;         /* read so far */
-    VmafMessages *messages;
-} VmafInputs;
+struct VmafInputs {
+    VmafInput *at;
+    unsigned count;
+    VmafPictureFormat format; /* in which all are read */
+    VmafContext *pool;        /* lends pictures of that format; the job sets it */
+    VmafWarnings *warnings;
+    const atomic_bool *stop; /* may be NULL */
+    double *times;           /* of the reference's frames so far, after those skipped */
+    size_t times_capacity;
+};
 
-/* Opens both and refuses formats that do not match. Close them after a failure too. */
-int vmaf_inputs_open(VmafInputs *inputs, const VmafInputConfig configs[VMAF_INPUT_COUNT],
-                     const VmafReaderConfig *reading, bool mixed_depths, VmafMessages *messages);
+/* `inputs` must not move. Close it after a failure too. */
+int vmaf_inputs_open(VmafInputs *inputs, const VmafInputsConfig *config,
+                     const VmafReaderConfig *reading, const atomic_bool *stop,
+                     VmafWarnings *warnings);
 
-/* An estimate of how many pairs there are in all; 0 when there is none. */
+bool vmaf_inputs_stopped(const VmafInputs *inputs);
+
+/* An estimate of how many reference frames have a partner; 0 when there is none. */
 uint64_t vmaf_inputs_length(const VmafInputs *inputs);
 
-/* Fills one picture from each input. Returns 1, 0 at the end, or a negative errno. Unequal lengths
- * are a warning, and no pair at all is an error. */
-int vmaf_inputs_read(VmafInputs *inputs, VmafPicture pictures[VMAF_INPUT_COUNT]);
+/* Puts the next frame in the zeroed *picture, or discards it if `picture` is NULL. Returns 1, 0 at
+ * the end, or a negative errno. To end before the first frame is an error. */
+int vmaf_input_read(VmafInput *input, VmafPicture *picture);
+
+/* Of the compressed video that has been read, in kbit/s; NAN if there is none or it has no rate. */
+double vmaf_input_bitrate(const VmafInput *input);
 
 /* Accepts zeroed inputs. */
 void vmaf_inputs_close(VmafInputs *inputs);

@@ -1,188 +1,119 @@
 #include "job/job.h"
 
-#include <limits.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "libvmaf/log.h"
-#include "libvmaf/output.h"
+#include "job/contexts.h"
+#include "job/run.h"
+#include "job/summary.h"
+#include "job/tags.h"
 
-/* The library's errors also come back from the call that failed, and are reported from there. */
-static void relay_warning(void *messages, enum VmafLogLevel level, const char *line)
+enum {
+    MAX_DECODER_THREADS = 16 /* beyond which codecs gain little, and hold many frames */
+};
+
+/* Passes the cause of a failure on to the caller. */
+static int leave(VmafJob *job, int err)
 {
-    if (level == VMAF_LOG_LEVEL_WARNING)
-        vmaf_messages_warn(messages, "%s", line);
+    return err ? vmaf_messages_fail(job->caller, err, "%s", job->messages->error) : 0;
 }
 
-static int open_context(VmafJob *job)
-{
-    VmafConfiguration context = job->config->context;
-    context.log_level = VMAF_LOG_LEVEL_NONE;
-    if (context.n_threads == VMAF_JOB_AUTO_THREADS) {
-        /* A worker feeds the GPU while this thread reads, which pays even on one core. */
-        const unsigned threads = vmaf_job_default_threads();
-        context.n_threads = !threads && job->backend.has_gpu ? 1 : threads;
-    }
-    job->n_threads = context.n_threads;
-    int err = vmaf_init(&job->encodes->vmaf, context);
-    if (!err)
-        err = vmaf_set_log_handler(job->encodes->vmaf, VMAF_LOG_LEVEL_WARNING, relay_warning, job->messages);
-    if (!err)
-        err = vmaf_set_output_precision(job->encodes->vmaf, job->config->precision);
-    return vmaf_messages_relay(job->messages, err);
-}
-
-static void close_context(VmafJob *job)
-{
-    if (job->encodes->vmaf)
-        vmaf_close(job->encodes->vmaf);
-    job->encodes->vmaf = NULL;
-    vmaf_metrics_clear(&job->encodes->metrics);
-}
-
-/* Answers `err`, a failure of the GPU, with a new context on the CPU if the choice allows one. */
-static int fall_back(VmafJob *job, int err)
-{
-    if (!vmaf_backend_fall_back(&job->backend, job->messages))
-        return err;
-    close_context(job);
-    return open_context(job);
-}
-
-static int open_backend(VmafJob *job)
+static int open_inputs(VmafJob *job)
 {
     const VmafJobConfig *config = job->config;
-    int err = vmaf_backend_choose(&job->backend, &config->backend, &config->recipe,
-                                  config->context.gpumask, job->messages);
-    if (!err)
-        err = open_context(job);
-    if (err || !job->backend.has_gpu)
+    const unsigned asked = config->context.n_threads, n_inputs = config->inputs.n_distorted + 1;
+    const unsigned threads = asked == VMAF_JOB_AUTO_THREADS ? vmaf_job_default_threads() : asked;
+    VmafReaderConfig reading = config->reading;
+    reading.n_threads = MIN((threads + n_inputs - 1) / n_inputs, MAX_DECODER_THREADS);
+    int err =
+        vmaf_inputs_open(&job->inputs, &config->inputs, &reading, config->stop, &job->warnings);
+    if (err || (err = vmaf_conversions_plan(&job->conversions, &config->conversion,
+                                            config->recipe.mixed_depths, &job->inputs)))
         return err;
-    err = vmaf_messages_relay(job->messages, vmaf_use_cuda(job->encodes->vmaf, config->backend.device));
-    return err ? fall_back(job, err) : 0;
+
+    if (!(job->encodes = calloc(config->inputs.n_distorted, sizeof(*job->encodes))))
+        return vmaf_messages_fail_memory(job->messages);
+    job->n_encodes = config->inputs.n_distorted;
+    for (unsigned i = 0; i < job->n_encodes; i++)
+        job->encodes[i].input = &job->inputs.at[i + 1];
+    return 0;
 }
 
-static int register_metrics(VmafJob *job)
+static int check_outputs(VmafJob *job)
 {
-    return vmaf_metrics_register(&job->encodes->metrics, job->encodes->vmaf, &job->config->recipe,
-                                 !job->config->no_prediction, job->messages);
+    return vmaf_outputs_check(&job->outputs, &job->inputs, &job->config->recipe, job->messages);
 }
 
 int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages)
 {
-    *job = (VmafJob){.config = config, .messages = messages};
-    if (!(job->encodes = calloc(1, sizeof(*job->encodes))))
-        return vmaf_messages_fail_memory(messages);
-    job->n_encodes = 1;
-    const VmafInputConfig inputs[] = {
-        {config->inputs.reference, config->inputs.skip_reference},
-        {config->inputs.distorted[config->inputs.n_distorted - 1], config->inputs.skip_distorted},
-    };
-    int err = vmaf_inputs_open(&job->inputs, inputs, &config->reading,
-                               config->recipe.mixed_depths, messages);
+    *job = (VmafJob){.config = config, .caller = messages, .messages = &job->warnings.messages};
+    vmaf_warnings_init(&job->warnings, messages);
+    int err = open_inputs(job);
     if (!err)
-        err = vmaf_output_check(&config->output, &job->inputs, &config->recipe, messages);
-    if (!err)
-        err = open_backend(job);
-    return err ? err : register_metrics(job);
-}
+        err = vmaf_outputs_plan(&job->outputs, &config->output, config->summary_path,
+                                config->report_path, &job->inputs, job->messages);
+    if (err || (err = check_outputs(job)) || (err = vmaf_contexts_open(job)))
+        return leave(job, err);
 
-static int prepare(VmafJob *job, unsigned *n_pictures)
-{
-    const VmafPictureFormat *format = &job->inputs.format;
-    VmafInputNeeds needs;
-    int err = vmaf_prepare(job->encodes->vmaf, format, &needs);
-    if (!err) {
-        job->inputs.at[VMAF_INPUT_REF].planes = needs.ref_planes;
-        job->inputs.at[VMAF_INPUT_DIST].planes = needs.dist_planes;
-        *n_pictures = needs.pictures;
-        const VmafPictureConfiguration pool = {
-            .pic_params = {format->w, format->h, format->bpc, format->pix_fmt},
-            .pic_cnt = needs.pictures,
-        };
-        err = vmaf_preallocate_pictures(job->encodes->vmaf, pool);
-    }
-    return vmaf_messages_relay(job->messages, err);
-}
-
-static int prepare_or_fall_back(VmafJob *job, unsigned *n_pictures)
-{
-    int err = prepare(job, n_pictures);
-    /* The CPU would refuse the same formats and options. */
-    if (!err || err == -EINVAL || !job->backend.has_gpu)
-        return err;
-    if ((err = fall_back(job, err)))
-        return err;
-
-    /* The recipe's warnings have been given once. */
-    void (*const warn)(void *, const char *) = job->messages->warn;
-    job->messages->warn = NULL;
-    err = register_metrics(job);
-    job->messages->warn = warn;
-    return err ? err : prepare(job, n_pictures);
-}
-
-/* Returns 1, 0 at the end, or a negative errno. */
-static int submit_pair(VmafJob *job)
-{
-    VmafPicture pictures[VMAF_INPUT_COUNT] = {0};
-    int err = 0;
-    for (int i = 0; i < VMAF_INPUT_COUNT && !err; i++)
-        err = vmaf_fetch_preallocated_picture(job->encodes->vmaf, &pictures[i]);
-
-    const unsigned index = job->inputs.n_pairs;
-    int result = err ? 0 : vmaf_inputs_read(&job->inputs, pictures);
-    if (result > 0)
-        err = vmaf_read_pictures(job->encodes->vmaf, &pictures[VMAF_INPUT_REF], &pictures[VMAF_INPUT_DIST],
-                                 index);
-    if (err)
-        result = vmaf_messages_relay(job->messages, err);
-    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
-        if (pictures[i].ref)
-            vmaf_picture_unref(&pictures[i]);
-    }
-    return result;
+    vmaf_tags_compare(&job->inputs, job->conversions.active, config->align);
+    if (!config->no_prediction)
+        vmaf_tags_check_hdr(&job->inputs, &job->encodes->metrics);
+    return 0;
 }
 
 int vmaf_job_run(VmafJob *job)
 {
+    return leave(job, vmaf_run_frames(job));
+}
+
+static int conclude(VmafJob *job)
+{
     const VmafJobConfig *config = job->config;
-    const unsigned limit = config->frames.limit ? config->frames.limit : UINT_MAX;
-    VmafJobProgress progress = {.total = vmaf_inputs_length(&job->inputs),
-                                .backend = &job->backend};
-    if (limit < UINT_MAX && (!progress.total || progress.total > limit))
-        progress.total = limit;
-    const int err = prepare_or_fall_back(job, &progress.pictures);
+    int err = 0;
+    for (unsigned i = 0; i < job->n_encodes && !err; i++)
+        err = vmaf_encode_judge(&job->encodes[i], !config->no_prediction, &config->gates,
+                                job->messages);
+    if (!err && job->partial && !(err = vmaf_outputs_step_aside(&job->outputs, job->messages)))
+        err = check_outputs(job);
     if (err)
         return err;
-    vmaf_backend_summarise(&job->backend, job->encodes->vmaf);
+    if (!(job->summary = vmaf_summary_make(job)))
+        return vmaf_messages_fail_memory(job->messages);
+    job->passed = json_is_true(json_object_get(job->summary, "passed"));
+    return 0;
+}
 
-    int result;
-    do {
-        progress.done = job->inputs.n_pairs;
-        if (config->on_progress)
-            config->on_progress(config->user, &progress);
-        result = progress.done < limit ? submit_pair(job) : 0;
-    } while (result > 0);
-    if (result)
-        return result;
-    return vmaf_messages_relay(job->messages, vmaf_read_pictures(job->encodes->vmaf, NULL, NULL, 0));
+/* The summary comes after the logs that it names. */
+static int write_files(VmafJob *job)
+{
+    char *const *paths = job->outputs.paths;
+    int err = 0;
+    for (unsigned i = 0; i < job->n_encodes && !err; i++)
+        err = vmaf_outputs_write_log(&job->outputs, i, job->encodes[i].vmaf, job->messages);
+    if (!err && paths[VMAF_FILE_SUMMARY])
+        err = vmaf_summary_write(job->summary, paths[VMAF_FILE_SUMMARY], job->messages);
+    if (!err && job->report)
+        err = vmaf_job_report_write(job->report, job->summary, paths[VMAF_FILE_REPORT]);
+    return err;
 }
 
 int vmaf_job_finish(VmafJob *job)
 {
-    int err = 0;
-    job->encodes->n_scored = job->inputs.n_pairs;
-    job->passed = true;
-    if (!job->config->no_prediction)
-        err = vmaf_metrics_predict(&job->encodes->metrics, job->encodes->vmaf, job->inputs.n_pairs, job->messages);
-    return err ? err : vmaf_output_write(&job->config->output, job->encodes->vmaf, job->messages);
+    const int err = conclude(job);
+    return leave(job, err ? err : write_files(job));
 }
 
 void vmaf_job_close(VmafJob *job)
 {
-    if (job->encodes)
-        close_context(job);
-    free(job->encodes);
+    vmaf_job_report_close(job->report);
+    vmaf_pairs_close(&job->pairs);
+    for (unsigned i = 0; i < job->n_encodes; i++)
+        vmaf_encode_clear(&job->encodes[i]);
     vmaf_inputs_close(&job->inputs);
+    vmaf_outputs_clear(&job->outputs);
+    vmaf_warnings_clear(&job->warnings);
+    json_decref(job->summary);
+    free(job->contexts);
+    free(job->encodes);
     *job = (VmafJob){0};
 }

@@ -11,12 +11,12 @@
 #include <jansson.h>
 #include <stdatomic.h>
 
+#include "job/backend.h"
 #include "job/conversions.h"
 #include "job/encode.h"
-#include "job/gates.h"
-#include "job/inputs.h"
 #include "job/output.h"
-#include "job/selection.h"
+#include "job/pairs.h"
+#include "job/report.h"
 
 enum {
     VMAF_JOB_MAX_THREADS = 1024,
@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct VmafJobProgress {
-    unsigned done;     /* reference frames taken in; the first report, before any is read, has 0 */
+    unsigned done;     /* reference frames taken in, from the start of the range; 0 at first */
     uint64_t total;    /* an estimate; 0 when there is none */
     unsigned pictures; /* the size of the pool */
     const VmafBackend *backend;
@@ -59,18 +59,25 @@ typedef struct VmafJobConfig {
 /* Callers may read it. */
 typedef struct VmafJob {
     const VmafJobConfig *config;
-    VmafMessages *messages;
+    VmafMessages *caller;   /* gets errors and warnings */
+    VmafMessages *messages; /* those of `warnings`, which the job's parts use */
+    VmafWarnings warnings;
     unsigned n_threads; /* the workers of all contexts */
     VmafBackend backend;
     VmafInputs inputs;
-    VmafEncode *encodes; /* one for each distorted input, in their order */
+    VmafConversions conversions;
+    VmafPairs pairs;
+    VmafOutputs outputs;
+    VmafJobReport *report;  /* NULL if none is wanted */
+    VmafContext **contexts; /* of the encodes, as a list for the library */
+    VmafEncode *encodes;    /* one for each distorted input, in their order */
     unsigned n_encodes;
     bool partial; /* the run was stopped */
 
     /* Set by vmaf_job_finish(). doc/inputs.md describes the summary, which lives as long as the
      * job; json_dumps() makes text of it. */
     json_t *summary;
-    bool passed; /* no gate failed, and no warning under `strict` */
+    bool passed; /* it is not partial, no gate failed, and `strict` met no warning */
 } VmafJob;
 
 /* A worker for each core that the process may use, or none when that is a single core. */

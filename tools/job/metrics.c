@@ -1,11 +1,15 @@
 #include "job/metrics.h"
 
+#include <limits.h>
+#include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "job/backend.h"
 #include "job/nearest.h"
 #include "libvmaf/catalog.h"
 #include "libvmaf/log.h"
+#include "libvmaf/statistics.h"
 
 static const VmafRecipeEntry official_default = {.version = "vmaf_v0.6.1", .name = "vmaf"};
 static const VmafRecipeEntry stand_in = {.version = "vmaf_approx", .name = "vmaf_approx"};
@@ -81,18 +85,76 @@ static int overload(VmafJobModel *loaded, const VmafRecipeOption *option, VmafMe
     return err;
 }
 
+static bool sets_cambi(const VmafRecipeEntry *entry, const char *key)
+{
+    for (unsigned i = 0; i < entry->n_options; i++) {
+        if (!strcmp(entry->options[i].extractor, "cambi") && !strcmp(entry->options[i].key, key))
+            return true;
+    }
+    return false;
+}
+
+/* The encode's size, enlarged to the least that CAMBI takes; zeros if CAMBI has no use for it. */
+static VmafPictureFormat size_for_cambi(const VmafMetrics *metrics, const VmafMessages *messages)
+{
+    enum {
+        MIN_WIDTH = 180,
+        MIN_HEIGHT = 150,
+        MIN_LONGER_SIDE = 216,
+        MAX_SIDE = 7680,
+    };
+    const double w = metrics->coded.w, h = metrics->coded.h;
+    const double scale =
+        fmax(fmax(1, MIN_LONGER_SIDE / fmax(w, h)), fmax(MIN_WIDTH / w, MIN_HEIGHT / h));
+    const VmafPictureFormat size = {.w = lround(w * scale), .h = lround(h * scale)};
+    const VmafPictureFormat *scored = &metrics->scored;
+    if (size.w > MIN(scored->w, MAX_SIDE) || size.h > MIN(scored->h, MAX_SIDE) ||
+        (size.w == scored->w && size.h == scored->h))
+        return (VmafPictureFormat){0};
+    if (scale > 1)
+        vmaf_messages_warn(messages,
+                           "an encode of %ux%u is too small for CAMBI, which is told %ux%u instead",
+                           metrics->coded.w, metrics->coded.h, size.w, size.h);
+    return size;
+}
+
+static int tell_cambi(VmafJobModel *loaded, const char *key, unsigned number,
+                      VmafMessages *messages)
+{
+    char value[16];
+    snprintf(value, sizeof(value), "%u", number);
+    return number ? overload(loaded, &(VmafRecipeOption){"cambi", key, value}, messages) : 0;
+}
+
+/* Banding is judged at the size and depth at which it was made. The recipe's own options win. */
+static int describe_encode(const VmafMetrics *metrics, VmafJobModel *loaded, VmafMessages *messages)
+{
+    if (!metrics->coded.w || !vmaf_model_uses_extractor(loaded->model, "cambi"))
+        return 0;
+    if (!sets_cambi(loaded->entry, "enc_width") && !sets_cambi(loaded->entry, "enc_height"))
+        loaded->cambi = size_for_cambi(metrics, messages);
+    if (!sets_cambi(loaded->entry, "enc_bitdepth") && metrics->coded.bpc != metrics->scored.bpc)
+        loaded->cambi.bpc = metrics->coded.bpc;
+    int err = tell_cambi(loaded, "enc_width", loaded->cambi.w, messages);
+    if (!err)
+        err = tell_cambi(loaded, "enc_height", loaded->cambi.h, messages);
+    return err ? err : tell_cambi(loaded, "enc_bitdepth", loaded->cambi.bpc, messages);
+}
+
 static int register_model(VmafMetrics *metrics, VmafContext *vmaf, const VmafRecipeEntry *entry,
                           VmafMessages *messages)
 {
     VmafJobModel *loaded = &metrics->models[metrics->n_models++];
     loaded->name = entry->name;
     loaded->label = entry->version ? entry->version : entry->path;
+    loaded->entry = entry;
     VmafModelConfig config = {entry->name, entry->flags};
     int err = vmaf_model_load_any(&loaded->model, &loaded->collection, &config, entry->version,
                                   entry->path);
     if (err)
         return vmaf_messages_fail(messages, err, "problem loading model: %s", vmaf_last_error());
 
+    err = describe_encode(metrics, loaded, messages);
     for (unsigned i = 0; i < entry->n_options && !err; i++)
         err = overload(loaded, &entry->options[i], messages);
     if (!err)
@@ -149,18 +211,41 @@ int vmaf_metrics_register(VmafMetrics *metrics, VmafContext *vmaf, const VmafRec
     return err;
 }
 
-int vmaf_metrics_predict(VmafMetrics *metrics, VmafContext *vmaf, unsigned n_frames,
-                         VmafMessages *messages)
+static int predict_collection(VmafJobModel *m, VmafContext *vmaf, const VmafScoreColumn *frames)
+{
+    double sums[4] = {0};
+    for (size_t i = 0; i < frames->count; i++) {
+        VmafModelCollectionScore score;
+        const int err =
+            vmaf_score_at_index_model_collection(vmaf, m->collection, &score, frames->indices[i]);
+        if (err)
+            return err;
+        sums[0] += score.bootstrap.bagging_score;
+        sums[1] += score.bootstrap.stddev;
+        sums[2] += score.bootstrap.ci.p95.lo;
+        sums[3] += score.bootstrap.ci.p95.hi;
+    }
+    const double n = (double)frames->count;
+    m->statistics = (VmafModelCollectionScore){
+        VMAF_MODEL_COLLECTION_SCORE_BOOTSTRAP,
+        {sums[0] / n, sums[1] / n, {{sums[2] / n, sums[3] / n}}},
+    };
+    return 0;
+}
+
+int vmaf_metrics_predict(VmafMetrics *metrics, VmafContext *vmaf, VmafMessages *messages)
 {
     /* The order of these calls is the order of the log's columns. */
-    VmafJobModel *const end = metrics->models + metrics->n_models;
+    VmafScoreColumn *columns[VMAF_RECIPE_MAX] = {NULL};
     int err = 0;
-    for (VmafJobModel *m = metrics->models; m < end && !err; m++)
-        err = vmaf_score_pooled(vmaf, m->model, VMAF_POOL_METHOD_MEAN, &m->mean, 0, n_frames - 1);
-    for (VmafJobModel *m = metrics->models; m < end && !err; m++) {
-        if (m->collection)
-            err = vmaf_score_pooled_model_collection(vmaf, m->collection, VMAF_POOL_METHOD_MEAN,
-                                                     &m->statistics, 0, n_frames - 1);
+    for (unsigned i = 0; i < metrics->n_models && !err; i++) {
+        if (!(err = vmaf_model_column(vmaf, metrics->models[i].model, &columns[i], 0, UINT_MAX)))
+            metrics->models[i].mean = columns[i]->mean;
+    }
+    for (unsigned i = 0; i < metrics->n_models; i++) {
+        if (!err && metrics->models[i].collection)
+            err = predict_collection(&metrics->models[i], vmaf, columns[i]);
+        vmaf_column_free(columns[i]);
     }
     if (err)
         vmaf_messages_set_error(messages, "problem generating pooled VMAF score: %s",

@@ -4,82 +4,179 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "libvmaf/output.h"
 
-static const char cannot_open[] = "could not open file";
+/* Ways to name "x264/720p.mp4". The first that tells all encodes apart is used. */
+typedef enum Naming {
+    STEM,        /* 720p */
+    FOLDER_STEM, /* x264_720p */
+    FILE_NAME,   /* 720p.mp4 */
+    NUMBERED,    /* 1_720p */
+} Naming;
 
-/* Replaces the last part of `path` by `name`. */
-static void move_beside(char path[PATH_MAX], const char *name)
+/* NULL when out of memory. */
+static char *make_name(const VmafInput *input, unsigned number, Naming naming)
 {
-    const char *slash = strrchr(path, '/');
-    const size_t kept = slash && name[0] != '/' ? slash + 1 - path : 0;
-    snprintf(path + kept, PATH_MAX - kept, "%s", name);
-}
-
-/* Creates a file where the log will be, since permissions say nothing of /proc or network shares.
- * The caller's stat() has ruled out a loop of links. */
-static int check_folder(const char *path, VmafMessages *messages)
-{
-    char trial[PATH_MAX], link[PATH_MAX];
-    snprintf(trial, sizeof(trial), "%s", path);
-    for (ssize_t length; (length = readlink(trial, link, sizeof(link) - 1)) > 0;) {
-        link[length] = '\0';
-        move_beside(trial, link);
+    const char *path = input->source.is_stdin ? "stdin" : input->path;
+    const char *file = basename(path), *dot = strrchr(file, '.'), *start = file;
+    const int stem =
+        (int)(dot && dot > file && naming != FILE_NAME ? (size_t)(dot - file) : strlen(file));
+    if (naming == FOLDER_STEM && start > path) {
+        for (start--; start > path && start[-1] != '/';)
+            start--;
     }
-    move_beside(trial, ".vmaf-XXXXXX");
-    const int fd = mkstemp(trial);
-    if (fd < 0)
-        return vmaf_messages_fail_errno(messages, cannot_open, path);
-    unlink(trial);
-    close(fd);
-    return 0;
+    char *name;
+    const int size = naming == NUMBERED ? asprintf(&name, "%u_%.*s", number, stem, file)
+                     : start < file
+                         ? asprintf(&name, "%.*s_%.*s", (int)(file - start - 1), start, stem, file)
+                         : asprintf(&name, "%.*s", stem, file);
+    return size < 0 ? NULL : name;
 }
 
-/* The role in the job of the file that `status` describes, or NULL if it has none. */
-static const char *role_of(const struct stat *status, const VmafInputs *inputs,
+static bool name_encodes(VmafOutputs *outputs, const VmafInputs *inputs)
+{
+    bool distinct = false;
+    for (Naming naming = STEM; !distinct; naming++) {
+        distinct = true;
+        for (unsigned i = 0; i < outputs->n_encodes; i++) {
+            free(outputs->names[i]);
+            if (!(outputs->names[i] = make_name(&inputs->at[i + 1], i + 1, naming)))
+                return false;
+            for (unsigned k = 0; k < i; k++)
+                distinct &= strcmp(outputs->names[k], outputs->names[i]) != 0;
+        }
+    }
+    return true;
+}
+
+/* A NULL `name` leaves the pattern as it is. Returns false when out of memory. */
+static bool set_path(char **path, const char *pattern, const char *name)
+{
+    size_t size;
+    FILE *stream = pattern ? open_memstream(path, &size) : NULL;
+    if (!stream)
+        return !pattern;
+    for (const char *field; name && (field = strstr(pattern, VMAF_NAME_FIELD));) {
+        fprintf(stream, "%.*s%s", (int)(field - pattern), pattern, name);
+        pattern = field + strlen(VMAF_NAME_FIELD);
+    }
+    fputs(pattern, stream);
+    return !fclose(stream);
+}
+
+int vmaf_outputs_plan(VmafOutputs *outputs, const VmafOutputConfig *log, const char *summary_path,
+                      const char *report_path, const VmafInputs *inputs, VmafMessages *messages)
+{
+    const unsigned count = inputs->count - 1;
+    *outputs = (VmafOutputs){log, count, calloc(count, sizeof(char *)),
+                             calloc(VMAF_FILE_LOGS + count, sizeof(char *))};
+    bool done = outputs->names && outputs->paths && name_encodes(outputs, inputs) &&
+                set_path(&outputs->paths[VMAF_FILE_SUMMARY], summary_path, NULL) &&
+                set_path(&outputs->paths[VMAF_FILE_REPORT], report_path, NULL);
+    for (unsigned i = 0; i < count && done; i++)
+        done = set_path(&outputs->paths[VMAF_FILE_LOGS + i], log->path, outputs->names[i]);
+    return done ? 0 : vmaf_messages_fail_memory(messages);
+}
+
+static FILE *stream_of(const VmafOutputs *outputs, unsigned file)
+{
+    return file >= VMAF_FILE_LOGS ? outputs->log->stream : NULL;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Where an output goes: a file, or a name that a folder does not have yet. */
+typedef struct Place {
+    struct stat status;
+    const char *name; /* empty for a file */
+} Place;
+
+static bool find_place(const VmafOutputs *outputs, unsigned file, Place *place)
+{
+    const char *path = outputs->paths[file];
+    FILE *stream = stream_of(outputs, file);
+    place->name = "";
+    if (!path || stream)
+        return path && !fstat(fileno(stream), &place->status);
+    if (!stat(path, &place->status))
+        return true;
+    place->name = basename(path);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof(folder), "%.*s.", (int)(place->name - path), path);
+    return !stat(folder, &place->status);
+}
+
+/* The role that the place of an output already has in the job, or NULL if it has none. */
+static const char *role_of(const VmafOutputs *outputs, unsigned file, const VmafInputs *inputs,
                            const VmafRecipe *recipe)
 {
-    for (int i = 0; i < VMAF_INPUT_COUNT; i++) {
-        if (vmaf_source_is(&inputs->at[i].source, status))
-            return i == VMAF_INPUT_REF ? "the reference input" : "the distorted input";
+    Place place, other;
+    /* A terminal or a socket can be read and written at once, and /dev/null by everyone. */
+    if (!find_place(outputs, file, &place) || S_ISCHR(place.status.st_mode) ||
+        S_ISSOCK(place.status.st_mode))
+        return NULL;
+    for (unsigned i = 0; i < inputs->count; i++) {
+        if (vmaf_source_is(&inputs->at[i].source, &place.status))
+            return i ? "the distorted input" : "the reference input";
     }
     for (unsigned i = 0; i < recipe->n_models; i++) {
-        struct stat model;
-        if (recipe->models[i].path && !stat(recipe->models[i].path, &model) &&
-            model.st_dev == status->st_dev && model.st_ino == status->st_ino)
+        const char *model = recipe->models[i].path;
+        if (model && !stat(model, &other.status) && same_file(&other.status, &place.status))
             return "a model";
+    }
+    for (unsigned i = 0; i < file; i++) {
+        if (find_place(outputs, i, &other) && same_file(&other.status, &place.status) &&
+            !strcmp(other.name, place.name))
+            return i == VMAF_FILE_SUMMARY  ? "the summary"
+                   : i == VMAF_FILE_REPORT ? "the report"
+                                           : "another encode's log";
     }
     return NULL;
 }
 
-int vmaf_output_check(const VmafOutputConfig *output, const VmafInputs *inputs,
-                      const VmafRecipe *recipe, VmafMessages *messages)
+int vmaf_outputs_check(const VmafOutputs *outputs, const VmafInputs *inputs,
+                       const VmafRecipe *recipe, VmafMessages *messages)
 {
-    const char *path = output->path;
-    if (!path)
-        return 0;
-    struct stat status;
-    if (output->stream ? fstat(fileno(output->stream), &status) : stat(path, &status))
-        return errno == ENOENT ? check_folder(path, messages)
-                               : vmaf_messages_fail_errno(messages, cannot_open, path);
+    int err = 0;
+    for (unsigned file = 0; file < VMAF_FILE_LOGS + outputs->n_encodes && !err; file++) {
+        const char *path = outputs->paths[file], *role = role_of(outputs, file, inputs, recipe);
+        if (role)
+            return vmaf_messages_fail(messages, -EINVAL, "the output %s is the same file as %s",
+                                      path, role);
+        if (path && !stream_of(outputs, file))
+            err = vmaf_messages_relay(messages, vmaf_check_writable(path));
+    }
+    return err;
+}
 
-    /* A terminal or a socket can be read and written at once. */
-    const bool duplex = S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode);
-    const char *role = duplex ? NULL : role_of(&status, inputs, recipe);
-    if (role)
-        return vmaf_messages_fail(messages, -EINVAL, "the output %s is the same file as %s", path,
-                                  role);
-    if (output->stream)
-        return 0;
-    if (S_ISDIR(status.st_mode))
-        return vmaf_messages_fail(messages, -EISDIR, "%s: %s: %s", cannot_open, path,
-                                  strerror(EISDIR));
-    if (access(path, W_OK))
-        return vmaf_messages_fail_errno(messages, cannot_open, path);
-    /* A regular file is replaced by a new one in its folder. */
-    return !lstat(path, &status) && S_ISREG(status.st_mode) ? check_folder(path, messages) : 0;
+/* An open descriptor, such as /dev/stdout, is written in place and replaces nothing. */
+static bool would_replace(const char *path)
+{
+    static const char *const descriptors[] = {"/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"};
+    for (size_t i = 0; i < VMAF_TOOLS_COUNT(descriptors); i++) {
+        if (!strncmp(path, descriptors[i], strlen(descriptors[i])))
+            return false;
+    }
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size;
+}
+
+int vmaf_outputs_step_aside(VmafOutputs *outputs, VmafMessages *messages)
+{
+    for (unsigned file = 0; file < VMAF_FILE_LOGS + outputs->n_encodes; file++) {
+        char **path = &outputs->paths[file], *beside;
+        if (!*path || stream_of(outputs, file) || !would_replace(*path))
+            continue;
+        if (asprintf(&beside, "%s.partial", *path) < 0)
+            return vmaf_messages_fail_memory(messages);
+        free(*path);
+        *path = beside;
+    }
+    return 0;
 }
 
 static enum VmafOutputFormat choose_format(const VmafOutputConfig *output)
@@ -99,12 +196,25 @@ static enum VmafOutputFormat choose_format(const VmafOutputConfig *output)
     return VMAF_OUTPUT_FORMAT_XML;
 }
 
-int vmaf_output_write(const VmafOutputConfig *output, VmafContext *vmaf, VmafMessages *messages)
+int vmaf_outputs_write_log(const VmafOutputs *outputs, unsigned encode, VmafContext *vmaf,
+                           VmafMessages *messages)
 {
-    if (!output->path)
+    const char *path = outputs->paths[VMAF_FILE_LOGS + encode];
+    if (!path)
         return 0;
-    const enum VmafOutputFormat format = choose_format(output);
-    const int err = output->stream ? vmaf_write_output_stream(vmaf, output->stream, format)
-                                   : vmaf_write_output(vmaf, output->path, format);
-    return vmaf_messages_relay(messages, err);
+    const enum VmafOutputFormat format = choose_format(outputs->log);
+    FILE *stream = outputs->log->stream;
+    return vmaf_messages_relay(messages, stream ? vmaf_write_output_stream(vmaf, stream, format)
+                                                : vmaf_write_output(vmaf, path, format));
+}
+
+void vmaf_outputs_clear(VmafOutputs *outputs)
+{
+    for (unsigned i = 0; outputs->names && i < outputs->n_encodes; i++)
+        free(outputs->names[i]);
+    for (unsigned i = 0; outputs->paths && i < VMAF_FILE_LOGS + outputs->n_encodes; i++)
+        free(outputs->paths[i]);
+    free(outputs->names);
+    free(outputs->paths);
+    *outputs = (VmafOutputs){0};
 }

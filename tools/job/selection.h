@@ -15,4 +15,27 @@ typedef struct VmafSelectionConfig {
     unsigned seed;       /* decides which */
 } VmafSelectionConfig;
 
+typedef struct VmafSelection {
+    VmafSelectionConfig config;
+    unsigned before, after; /* the neighbours that a frame's scores depend on */
+} VmafSelection;
+
+typedef enum VmafFrameUse {
+    VMAF_USE_NONE,
+    VMAF_USE_CONTEXT,
+    VMAF_USE_SCORE,
+} VmafFrameUse;
+
+VmafFrameUse vmaf_selection_use(const VmafSelection *selection, unsigned index);
+
+/* No frame from this one on has a use. */
+unsigned vmaf_selection_end(const VmafSelection *selection);
+
+/* The index of the frame that has a use and follows `position` others that do. */
+unsigned vmaf_selection_used(const VmafSelection *selection, uint64_t position);
+
+/* Half the width of a 95% interval for the mean of all frames, from the values of a sample of one
+ * frame in `sample`, in their order. NAN with fewer than two. */
+double vmaf_sample_margin(const double *values, size_t count, unsigned sample);
+
 #endif

@@ -10,6 +10,7 @@
 
 enum {
     ROWS_PER_CALL = 512,
+    STALL_MS = 100,
     PIPE_SIZE = 1 << 20, /* the most that Linux grants by default */
 };
 
@@ -71,10 +72,16 @@ void vmaf_source_interrupt(VmafSource *source)
 /* Returns false if the wait was interrupted. */
 static bool await_input(const VmafSource *source)
 {
+    if (source->seekable || !(source->interruptible || source->stop))
+        return true;
     struct pollfd waits[] = {{source->fd, POLLIN}, {source->interrupt[0], POLLIN}};
-    while (source->interruptible && poll(waits, 2, -1) < 0 && errno == EINTR)
-        ;
-    return !waits[1].revents;
+    for (;;) {
+        const int n_ready = poll(waits, 1 + source->interruptible, source->stop ? STALL_MS : -1);
+        if (n_ready > 0 || (n_ready < 0 && errno != EINTR))
+            return !waits[1].revents;
+        if (!n_ready && source->stop && atomic_load(source->stop))
+            return false;
+    }
 }
 
 /* Reads at least one byte, and returns how many. */

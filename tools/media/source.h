@@ -7,6 +7,7 @@
 #ifndef VMAF_MEDIA_SOURCE_H
 #define VMAF_MEDIA_SOURCE_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +24,7 @@ typedef struct VmafSource {
     uint64_t position; /* of the next byte to be consumed */
     uint8_t *ahead;    /* peeked bytes; those from `ahead_start` to `ahead_end` are unconsumed */
     size_t ahead_start, ahead_end;
+    const atomic_bool *stop; /* may be NULL; once it is set, a stalled pipe gives -ECANCELED */
     bool interruptible;
     int interrupt[2]; /* a pipe that ends the wait for input */
 } VmafSource;

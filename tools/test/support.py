@@ -14,9 +14,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 VMAF = str(Path(os.environ["VMAF_CLI"]).resolve())
-PAIR = ("-r", "ref.y4m", "-d", "dis.y4m")
+REF = ("-r", "ref.y4m")
+PAIR = (*REF, "-d", "dis.y4m")
 PSNR = ("-n", "--feature", "psnr")
-USAGE, BAD_FRAMES, FAILED = 1, 234, 255
+USAGE, GATE, INTERRUPTED, BAD_FRAMES, FAILED = 1, 3, 130, 234, 255
 TIMEOUT = 120  # seconds; only a hang reaches it
 EARLIER_LOG = b"an earlier log\n"
 
@@ -180,9 +181,24 @@ class CliTest(unittest.TestCase):
     def scores(self, *args, **options):
         return [frame["metrics"] for frame in self.log(*args, **options)["frames"]]
 
+    def summary(self, *args, status=0, **options):
+        """The summary of a quiet run, whose standard error holds just the warnings in it."""
+        done = self.vmaf("-q", "--summary=-", *args, **options)
+        self.assertEqual(done.returncode, status, done.stderr)
+        summary = json.loads(done.stdout)
+        recorded = {line for result in summary["results"] for line in result["warnings"]}
+        self.assertCountEqual(re.findall(r"(?m)^vmaf: warning: (.*)", done.stderr), recorded)
+        return summary
+
+    def result(self, *args, **options):
+        """The summary's result for the only encode."""
+        (result,) = self.summary(*args, **options)["results"]
+        return result
+
     def assert_psnr(self, ref, dis, *args, **options):
         """The run, of ref.y4m and dis.y4m unless `args` names others, reads these two clips."""
-        got, want = self.scores(*PAIR, *PSNR, *args, **options), expected_psnr(ref, dis)
+        pair = REF if any(str(arg).startswith("-d") for arg in args) else PAIR
+        got, want = self.scores(*pair, *PSNR, *args, **options), expected_psnr(ref, dis)
         self.assertEqual([list(frame) for frame in got], [list(frame) for frame in want])
         for got_frame, want_frame in zip(got, want, strict=True):
             for name, value in want_frame.items():

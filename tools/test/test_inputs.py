@@ -4,7 +4,7 @@ import os
 import threading
 from contextlib import ExitStack
 
-from support import BAD_FRAMES, FAILED, PAIR, PSNR, CliTest, main, make_pair
+from support import BAD_FRAMES, FAILED, PAIR, PSNR, REF, CliTest, main, make_pair
 
 LUMA_PSNR = ("-n", "--feature", "psnr=enable_chroma=false")
 
@@ -84,7 +84,7 @@ class Formats(CliTest):
             self.write_pair(ref.y4m(), dis.y4m())
             want = [{"psnr_y": frame["psnr_y"]} for frame in self.scores(*PAIR, *PSNR)]
             self.assertEqual(self.scores(*PAIR, *LUMA_PSNR), want)
-            self.assertEqual(self.scores(*PAIR, "-d-", *LUMA_PSNR, input=dis.y4m()), want)
+            self.assertEqual(self.scores(*REF, "-d-", *LUMA_PSNR, input=dis.y4m()), want)
 
 
 class Pipes(CliTest):
@@ -144,7 +144,7 @@ class Ranges(CliTest):
 
 class BadInput(CliTest):
     def test_a_file_that_cannot_be_read_is_named(self):
-        self.refuses(FAILED, "could not open file: absent: No such", *PAIR, "-d", "absent")
+        self.refuses(FAILED, "could not open file: absent: No such", *REF, "-d", "absent")
         self.refuses(FAILED, r"reference file.*\.: Is a directory", *PAIR, "-r", ".")
 
     def test_a_bad_header_is_explained(self):
@@ -178,7 +178,7 @@ class BadInput(CliTest):
         self.write("dis.y4m", cut)
         for features in (PSNR, LUMA_PSNR):
             self.refuses(BAD_FRAMES, "dis.y4m: frame 2 is truncated", *PAIR, *features)
-            self.refuses(BAD_FRAMES, "input: frame 2 is trunc", *PAIR, "-d-", *features, input=cut)
+            self.refuses(BAD_FRAMES, "input: frame 2 is trunc", *REF, "-d-", *features, input=cut)
 
     def test_a_frame_needs_its_marker(self):
         self.write("ref.y4m", b"FRAMES".join(self.ref.y4m().rsplit(b"FRAME\n", 1)))

@@ -5,7 +5,7 @@ import pty
 import re
 import tty
 
-from support import FAILED, PAIR, PSNR, CliTest, linear_model, main
+from support import FAILED, PAIR, PSNR, REF, CliTest, linear_model, main
 
 MODEL = "-mpath=m.json"
 
@@ -35,7 +35,7 @@ class Terminal(CliTest):
         self.assertRegex(shown, r"\nbackend: (cpu|cuda) \(.+\): psnr")
         self.assertRegex(shown, r"\r1 frame  . \d+\.\d\d FPS, 33%, \d+:\d\d:\d\d left\x1b\[K")
         score = re.escape(self.succeeds(*PAIR, MODEL))
-        self.assertRegex(shown, rf"\r3 frames . \d+\.\d\d FPS\x1b\[K\n{score}\Z")
+        self.assertRegex(shown, rf"\r3 frames . \d+\.\d\d FPS\x1b\[K\n(.*\n){{3}}{score}\Z")
 
     def test_time_left_follows_the_frames_asked_for(self):
         self.assertIn(" 50%", self.watch(*PAIR, MODEL, "--frame_cnt", 2)[0])
@@ -56,7 +56,7 @@ class Terminal(CliTest):
     def test_control_characters_are_shown_as_text(self):
         name = "é映\x1b[2J\n\x7f\x9b" + os.fsdecode(b"\x9b\xe0\x80\x9b\xe2")
         text = r"é映\x1b[2J\x0a\x7f\xc2\x9b\x9b\xe0\x80\x9b\xe2"
-        self.refuses(FAILED, re.escape(f": {text}: "), *PAIR, "-d", name)
+        self.refuses(FAILED, re.escape(f": {text}: "), *REF, "-d", name)
         self.write(name, linear_model())
         self.assertEqual(self.succeeds(*PAIR, f"-mpath={name}").split(": ")[0], text)
 

@@ -2,6 +2,7 @@
 
 #include "vmaf/arguments.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "job/nearest.h"
@@ -106,7 +107,7 @@ static int check_complete(const VmafJobConfig *job, VmafMessages *messages)
 {
     if (!job->inputs.reference)
         return vmaf_messages_fail(messages, -EINVAL, "-r/--reference is required; see --help");
-    if (!job->inputs.distorted[0])
+    if (!job->inputs.n_distorted)
         return vmaf_messages_fail(messages, -EINVAL, "-d/--distorted is required; see --help");
 
     const VmafPictureFormat *raw = &job->reading.raw;
@@ -119,13 +120,44 @@ static int check_complete(const VmafJobConfig *job, VmafMessages *messages)
     return 0;
 }
 
+static int check_together(const VmafJobConfig *job, VmafMessages *messages)
+{
+    if (job->inputs.n_distorted > 1 && job->output.path &&
+        !strstr(job->output.path, VMAF_NAME_FIELD))
+        return vmaf_messages_fail(messages, -EINVAL,
+                                  "each of the %u encodes needs a log of its own: put {name} in "
+                                  "-o, as in -o '{name}.json', or use --summary",
+                                  job->inputs.n_distorted);
+    if (job->frames.sample > 1 && job->context.n_subsample > 1)
+        return vmaf_messages_fail(messages, -EINVAL, "give --sample or --subsample, not both");
+    return 0;
+}
+
+static bool is_dash(const char *path)
+{
+    return path && !strcmp(path, "-");
+}
+
+static void direct_dashes(Settings *settings)
+{
+    VmafJobConfig *job = &settings->job;
+    if (is_dash(job->output.path)) {
+        job->output.path = "standard output";
+        job->output.stream = stdout;
+    }
+    const char **paths[] = {&job->summary_path, &job->report_path};
+    for (size_t i = 0; i < VMAF_TOOLS_COUNT(paths); i++) {
+        if (is_dash(*paths[i]))
+            *paths[i] = "/dev/stdout";
+        settings->stdout_taken |= *paths[i] && !strcmp(*paths[i], "/dev/stdout");
+    }
+}
+
 int parse_arguments(char **args, Settings *settings, VmafMessages *messages)
 {
     *settings = (Settings){
         .job = {.precision = VMAF_PRECISION_DEFAULT, .context.n_threads = VMAF_JOB_AUTO_THREADS},
     };
-    settings->job.inputs.distorted = &settings->distorted;
-    settings->job.inputs.n_distorted = 1;
     Parser parser = {args, settings, messages};
     bool flags_ended = false;
     while (*parser.args) {
@@ -140,10 +172,13 @@ int parse_arguments(char **args, Settings *settings, VmafMessages *messages)
         if (err || settings->command != COMMAND_SCORE)
             return err;
     }
-    VmafOutputConfig *output = &settings->job.output;
-    if (output->path && !strcmp(output->path, "-")) {
-        output->path = "standard output";
-        output->stream = stdout;
-    }
-    return check_complete(&settings->job, messages);
+    direct_dashes(settings);
+    const int err = check_complete(&settings->job, messages);
+    return err ? err : check_together(&settings->job, messages);
+}
+
+void clear_settings(Settings *settings)
+{
+    vmaf_recipe_clear(&settings->job.recipe);
+    free(settings->job.inputs.distorted);
 }

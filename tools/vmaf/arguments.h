@@ -6,7 +6,9 @@
 #include "vmaf/flags.h"
 
 /* `args` is the words after the program's name, up to a NULL. Parsing ends at a flag that selects
- * another command than scoring. The caller clears the job's recipe, after a failure too. */
+ * another command than scoring. The caller clears the settings, after a failure too. */
 int parse_arguments(char **args, Settings *settings, VmafMessages *messages);
+
+void clear_settings(Settings *settings);
 
 #endif

@@ -1,5 +1,6 @@
 #include "vmaf/flags.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,88 @@ static int set_path(const Flag *flag, const char *value, Settings *settings, Vma
 {
     *(const char **)field_of(flag, settings) = value;
     return *value ? 0 : refuse(flag, value, "a file name", messages);
+}
+
+static int add_distorted(const Flag *flag, const char *value, Settings *settings,
+                         VmafMessages *messages)
+{
+    VmafInputsConfig *inputs = &settings->job.inputs;
+    const char **grown = realloc(inputs->distorted, (inputs->n_distorted + 1) * sizeof(*grown));
+    if (!grown)
+        return vmaf_messages_fail_memory(messages);
+    inputs->distorted = grown;
+    grown[inputs->n_distorted++] = value;
+    return *value ? 0 : refuse(flag, value, "a file name", messages);
+}
+
+/* Matches text such as "64x48" with a form such as "#x#", where # is a decimal number. */
+static bool parse_form(const char *text, const char *form, unsigned max, unsigned *numbers)
+{
+    for (; *form; form++) {
+        if (*form != '#') {
+            if (*text++ != *form)
+                return false;
+            continue;
+        }
+        char *end;
+        const unsigned long long number = strtoull(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || number > max)
+            return false;
+        *numbers++ = number;
+        text = end;
+    }
+    return !*text;
+}
+
+static int set_size(const Flag *flag, const char *value, Settings *settings, VmafMessages *messages)
+{
+    unsigned n[2];
+    if (!parse_form(value, "#x#", VMAF_MAX_DIMENSION, n) || !n[0] || !n[1])
+        return refuse(flag, value, "WxH, such as 1920x1080, with sides up to 16384", messages);
+    settings->job.conversion.w = n[0];
+    settings->job.conversion.h = n[1];
+    return 0;
+}
+
+static int set_crop(const Flag *flag, const char *value, Settings *settings, VmafMessages *messages)
+{
+    unsigned n[4];
+    if (!(parse_form(value, "#x#+#+#", VMAF_MAX_DIMENSION, n) ||
+          parse_form(value, "#:#:#:#", VMAF_MAX_DIMENSION, n)) ||
+        !n[0] || !n[1])
+        return refuse(flag, value, "WxH+X+Y or W:H:X:Y, such as 1920x800+0+140", messages);
+    settings->job.conversion.crop = (VmafRegion){n[0], n[1], n[2], n[3]};
+    return 0;
+}
+
+static int set_range(const Flag *flag, const char *value, Settings *settings,
+                     VmafMessages *messages)
+{
+    unsigned n[2] = {0};
+    const bool open = parse_form(value, "#:", UINT_MAX, n);
+    const bool closed = !open && (parse_form(value, "#:#", UINT_MAX, n) ||
+                                  parse_form(value, ":#", UINT_MAX, n + 1));
+    if (!open && !(closed && n[0] < n[1]))
+        return refuse(flag, value, "A:B with A below B, or A: or :B", messages);
+    settings->job.frames.first = n[0];
+    settings->job.frames.end = n[1];
+    return 0;
+}
+
+static int set_scaler(const Flag *flag, const char *value, Settings *settings,
+                      VmafMessages *messages)
+{
+    for (VmafScaler scaler = 0; scaler < VMAF_SCALER_COUNT; scaler++) {
+        settings->job.conversion.scaler = scaler;
+        if (!strcmp(value, vmaf_scaler_name(scaler)))
+            return 0;
+    }
+    return refuse(flag, value, "bicubic, bilinear, lanczos, spline, area or neighbor", messages);
+}
+
+static int add_gate(const Flag *flag, const char *value, Settings *settings, VmafMessages *messages)
+{
+    return vmaf_gates_add(&settings->job.gates, value, flag->constant, messages);
 }
 
 static int set_pixel_format(const Flag *flag, const char *value, Settings *settings,
@@ -141,20 +224,40 @@ static int set_choice(const Flag *flag, const char *value, Settings *settings,
 #define CHOICE(member, choice) set_choice, FIELD(member), .constant = (choice)
 
 const Flag flags[] = {
-    {"reference", 'r', "FILE", "the source video, Y4M or raw YUV; - is standard input", set_path,
+    {"reference", 'r', "FILE", "the source video or image; - is standard input", set_path,
      FIELD(job.inputs.reference), .heading = "Inputs"},
-    {"distorted", 'd', "FILE", "the video to be scored", set_path,
-     FIELD(distorted)},
+    {"distorted", 'd', "FILE", "the video to be scored; repeat it for several", add_distorted},
     {"width", 'w', "N", "of raw input", NUMBER(job.reading.raw.w, 1, VMAF_MAX_DIMENSION)},
     {"height", 'h', "N", "of raw input", NUMBER(job.reading.raw.h, 1, VMAF_MAX_DIMENSION)},
     {"pixel_format", 'p', "FMT", "of raw input: 420, 422 or 444", set_pixel_format},
     {"bitdepth", 'b', "N", "of raw input: 8, 10, 12 or 16", set_depth},
+    {"no_film_grain", 0, NULL, "decode without adding the stream's film grain", set_switch,
+     FIELD(job.reading.no_film_grain), .added = true},
+
+    {"convert", 0, NULL,
+     "bring encodes to the reference's size and range, and\n"
+     "all inputs to the richest depth and chroma format",
+     set_switch, FIELD(job.conversion.convert), .added = true, .heading = "Conversion"},
+    {"scaler", 0, "NAME", "bicubic (default), bilinear, lanczos, spline, area\nor neighbor",
+     set_scaler, .added = true},
+    {"size", 0, "WxH", "--convert, with every input scaled to this size", set_size, .added = true},
+    {"crop", 0, "WxH+X+Y", "score only this region, after any scaling", set_crop, .added = true},
+
+    {"align", 0, NULL, "find the offset, and follow dropped and repeated\nframes and other rates",
+     set_switch, FIELD(job.align), .added = true, .heading = "Frames"},
+    {"frames", 0, "A:B", "score frames A to B-1, exactly as a full run does", set_range,
+     .added = true},
     {"frame_cnt", 0, "N", "stop after N pairs", NUMBER(job.frames.limit, 0, UINT_MAX)},
     {"frame_skip_ref", 0, "N", "discard the first N reference frames",
      NUMBER(job.inputs.skip_reference, 0, UINT_MAX)},
     {"frame_skip_dist", 0, "N", "discard the first N distorted frames",
      NUMBER(job.inputs.skip_distorted, 0, UINT_MAX)},
     {"subsample", 0, "N", "score every Nth frame", NUMBER(job.context.n_subsample, 0, UINT_MAX)},
+    {"sample", 0, "N",
+     "score one frame in N at uneven positions, and give a\n95% interval for the mean",
+     NUMBER(job.frames.sample, 1, UINT_MAX), .added = true},
+    {"seed", 0, "N", "picks other frames for --sample (default 0)",
+     NUMBER(job.frames.seed, 0, UINT_MAX), .added = true},
 
     {"model", 'm', "MODEL",
      "version=NAME or path=FILE, then any of\n"
@@ -171,7 +274,8 @@ const Flag flags[] = {
 
     {"output", 'o', "FILE",
      "write a log of every frame; - is standard output\n"
-     "without it, the mean scores are printed",
+     "{name} in FILE stands for the encode's name\n"
+     "without -o, the mean scores are printed",
      set_path, FIELD(job.output.path), .heading = "Output"},
     {"xml", 0, NULL, "log as XML (default, unless FILE ends as one below)",
      CHOICE(job.output.format, VMAF_OUTPUT_FORMAT_XML)},
@@ -180,7 +284,22 @@ const Flag flags[] = {
     {"sub", 0, NULL, "log as subtitles", CHOICE(job.output.format, VMAF_OUTPUT_FORMAT_SUB)},
     {"precision", 0, "N|max", "decimals in scores (default 6); max loses nothing", set_precision,
      .added = true},
-    {"quiet", 'q', NULL, "show no progress on a terminal", set_switch, FIELD(quiet)},
+    {"summary", 0, "FILE", "write the pooled scores and a record of the run as JSON", set_path,
+     FIELD(job.summary_path), .added = true},
+    {"report", 0, "FILE", "write an HTML page with plots and the worst moments", set_path,
+     FIELD(job.report_path), .added = true},
+    {"table", 0, NULL, "show the table of results even without a terminal", set_switch,
+     FIELD(show_table), .added = true},
+    {"quiet", 'q', NULL, "show no progress, table or notes", set_switch, FIELD(quiet)},
+
+    {"fail-below", 0, "GATE",
+     "exit with 3 if a pooled score is below a limit, as in\nvmaf.mean=90 or vmaf.p5=80; "
+     "repeatable",
+     add_gate, .added = true, .heading = "Gates"},
+    {"fail-above", 0, "GATE", "or above one, as in cambi.max=5", add_gate, .constant = true,
+     .added = true},
+    {"strict", 0, NULL, "exit with 3 after any warning", set_switch, FIELD(job.gates.strict),
+     .added = true},
 
     {"threads", 0, "N", "worker threads (default: one per core); 0 starts none",
      NUMBER(job.context.n_threads, 0, VMAF_JOB_MAX_THREADS), .heading = "Speed"},
@@ -213,8 +332,8 @@ void print_help(FILE *stream)
     enum {
         COLUMN = 28
     };
-    fputs("Usage: vmaf -r REFERENCE -d DISTORTED [options]\n\n"
-          "Scores the quality of a video against its source.\n",
+    fputs("Usage: vmaf -r REFERENCE -d DISTORTED [-d DISTORTED]... [options]\n\n"
+          "Scores the quality of videos against their source.\n",
           stream);
     for (const Flag *flag = flags; flag->name; flag++) {
         if (flag->heading)

@@ -17,8 +17,8 @@ typedef struct Settings {
     Command command;
     bool quiet;
     bool profile;
-    bool show_backend; /* even if nobody is watching */
-    const char *distorted;
+    bool show_backend, show_table; /* even if nobody is watching */
+    bool stdout_taken;             /* by the summary or the report */
     VmafJobConfig job;
 } Settings;
 
@@ -36,7 +36,7 @@ struct Flag {
     FlagHandler *handler;
     size_t field;        /* the offset in Settings of what a shared handler sets */
     unsigned min, max;   /* of a number */
-    int constant;        /* what a flag without a value selects */
+    int constant;        /* what the flag selects, for a shared handler */
     bool added;          /* libvmaf lacks it, so a prefix that libvmaf knows never means it */
     const char *heading; /* of the section of the help that it starts */
 };

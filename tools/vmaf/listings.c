@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "job/text.h"
 #include "libvmaf/catalog.h"
 #include "libvmaf/output.h"
-#include "vmaf/terminal.h"
 
 static void print_score(FILE *stream, const VmafJob *job, const char *before, double score)
 {
@@ -15,33 +15,44 @@ static void print_score(FILE *stream, const VmafJob *job, const char *before, do
         fprintf(stream, "%s%.*f", before, precision < 0 ? 6 : precision, score);
 }
 
+/* With several encodes, each line starts with the one that it is about. */
+static void print_name(FILE *stream, const VmafJob *job, const VmafEncode *encode, const char *name)
+{
+    if (job->n_encodes > 1) {
+        vmaf_text_print(stream, encode->input->path);
+        fputs(": ", stream);
+    }
+    vmaf_text_print(stream, name);
+}
+
 /* Models that share a label are told apart by their names. */
-static void print_label(FILE *stream, const VmafMetrics *metrics, const VmafJobModel *model)
+static void print_label(FILE *stream, const VmafJob *job, const VmafEncode *encode,
+                        const VmafJobModel *model)
 {
     unsigned uses = 0;
-    for (unsigned i = 0; i < metrics->n_models; i++)
-        uses += !strcmp(metrics->models[i].label, model->label);
-    print_text(stream, model->label);
+    for (unsigned i = 0; i < encode->metrics.n_models; i++)
+        uses += !strcmp(encode->metrics.models[i].label, model->label);
+    print_name(stream, job, encode, model->label);
     if (uses > 1) {
         fputs(" as ", stream);
-        print_text(stream, model->name);
+        vmaf_text_print(stream, model->name);
     }
 }
 
-void print_model_scores(FILE *stream, const VmafJob *job)
+void print_model_scores(FILE *stream, const VmafJob *job, const VmafEncode *encode)
 {
-    const VmafMetrics *metrics = &job->encodes->metrics;
-    const VmafJobModel *end =
-        metrics->models + (job->config->no_prediction ? 0 : metrics->n_models);
+    const VmafMetrics *metrics = &encode->metrics;
+    const bool predicted = !job->config->no_prediction && encode->n_scored;
+    const VmafJobModel *end = metrics->models + (predicted ? metrics->n_models : 0);
     for (const VmafJobModel *model = metrics->models; model < end; model++) {
-        print_label(stream, metrics, model);
+        print_label(stream, job, encode, model);
         print_score(stream, job, ": ", model->mean);
         fputc('\n', stream);
     }
     for (const VmafJobModel *model = metrics->models; model < end; model++) {
         if (!model->collection)
             continue;
-        print_label(stream, metrics, model);
+        print_label(stream, job, encode, model);
         print_score(stream, job, ": ", model->statistics.bootstrap.bagging_score);
         print_score(stream, job, ", ci.p95: [", model->statistics.bootstrap.ci.p95.lo);
         print_score(stream, job, ", ", model->statistics.bootstrap.ci.p95.hi);
@@ -50,7 +61,7 @@ void print_model_scores(FILE *stream, const VmafJob *job)
     }
 }
 
-static bool is_model_name(const VmafMetrics *metrics, const char *name)
+bool is_model_name(const VmafMetrics *metrics, const char *name)
 {
     for (unsigned i = 0; i < metrics->n_models; i++) {
         if (!strcmp(metrics->models[i].name, name))
@@ -59,17 +70,13 @@ static bool is_model_name(const VmafMetrics *metrics, const char *name)
     return false;
 }
 
-void print_feature_scores(FILE *stream, const VmafJob *job)
+void print_feature_scores(FILE *stream, const VmafJob *job, const VmafEncode *encode)
 {
-    const char *name, *logged_name;
-    for (unsigned i = 0; !vmaf_score_name_at(job->encodes->vmaf, i, &name, &logged_name); i++) {
-        double mean;
-        if (is_model_name(&job->encodes->metrics, name) ||
-            vmaf_feature_score_pooled(job->encodes->vmaf, name, VMAF_POOL_METHOD_MEAN, &mean, 0,
-                                      job->inputs.n_pairs - 1))
+    for (const VmafScoreColumn *column = encode->columns; column; column = column->next) {
+        if (is_model_name(&encode->metrics, column->name) || column->count < encode->n_scored)
             continue;
-        print_text(stream, logged_name);
-        print_score(stream, job, ": ", mean);
+        print_name(stream, job, encode, column->logged_name);
+        print_score(stream, job, ": ", column->mean);
         fputc('\n', stream);
     }
 }

@@ -13,7 +13,7 @@ static int longest_first(const void *a, const void *b)
 }
 
 /* The host's time and the GPU's pass side by side, so each has its own table and shares. */
-static void print_table(FILE *stream, bool gpu)
+static void print_times(FILE *stream, bool gpu)
 {
     VmafProfileEntry rows[VMAF_MAX_ACTIVITIES], entry;
     unsigned n_rows = 0;
@@ -39,8 +39,8 @@ static void print_table(FILE *stream, bool gpu)
 
 void print_profile(FILE *stream, const VmafJob *job)
 {
-    print_table(stream, false);
-    print_table(stream, true);
+    print_times(stream, false);
+    print_times(stream, true);
     char limit[VMAF_LINE_SIZE];
     vmaf_job_limit(job, limit);
     fprintf(stream, "Limited by %s\n", limit);

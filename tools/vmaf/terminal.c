@@ -2,46 +2,21 @@
 
 #include <time.h>
 
+#include "job/text.h"
+
 static const double redraw_interval = 0.1;
-
-/* The size of the printable UTF-8 character at `c`, or 0 if there is none. */
-static int printable_size(const unsigned char *c)
-{
-    static const unsigned least[] = {0, 0, 0xa0, 0x800, 0x10000}; /* for each size */
-    if (*c < 0x80)
-        return *c >= 0x20 && *c != 0x7f;
-    const int size = *c < 0xc0 || *c > 0xf4 ? 0 : *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
-    unsigned code = *c & (0x7fu >> size);
-    for (int i = 1; i < size; i++) {
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (c[i] & 0x3f);
-    }
-    return code >= least[size] ? size : 0;
-}
-
-void print_text(FILE *stream, const char *text)
-{
-    for (const unsigned char *c = (const unsigned char *)text; *c;) {
-        const int size = printable_size(c);
-        if (size)
-            fwrite(c, 1, size, stream);
-        else
-            fprintf(stream, "\\x%02x", *c);
-        c += size ? size : 1;
-    }
-}
 
 static void print_problem(Terminal *terminal, const char *kind, const char *line)
 {
     fprintf(stderr, "%svmaf: %s: ", terminal->line_open ? "\r\033[K" : "", kind);
     terminal->line_open = false;
-    print_text(stderr, line);
+    vmaf_text_print(stderr, line);
     fputc('\n', stderr);
 }
 
 void terminal_warn(void *terminal, const char *line)
 {
+    ((Terminal *)terminal)->n_warnings++;
     print_problem(terminal, "warning", line);
 }
 
@@ -77,23 +52,25 @@ static void draw(Terminal *terminal)
 
 void terminal_backend(void *user, const VmafJobProgress *progress)
 {
-    (void)user;
-    if (!progress->done)
+    Terminal *terminal = user;
+    if (!terminal->begun)
         fprintf(stderr, "backend: %s\n", progress->backend->summary);
+    terminal->begun = true;
 }
 
 void terminal_progress(void *user, const VmafJobProgress *progress)
 {
     Terminal *terminal = user;
     terminal->progress = *progress;
-    if (!progress->done) {
+    if (!terminal->begun) {
         fprintf(stderr, "VMAF version %s\npicture pool: %u pictures pre-allocated\n",
                 vmaf_version(), progress->pictures);
         terminal_backend(terminal, progress);
-        terminal->started = now();
-    } else if (progress->done == 1 || now() - terminal->drawn >= redraw_interval) {
-        draw(terminal);
     }
+    if (!progress->done)
+        terminal->started = now();
+    else if (!terminal->n_draws || now() - terminal->drawn >= redraw_interval)
+        draw(terminal);
 }
 
 void terminal_finish(Terminal *terminal)

@@ -7,14 +7,12 @@
 
 /* Starts as zeros. Times are in seconds. */
 typedef struct Terminal {
+    bool begun;     /* the lines before the progress have been shown */
     bool line_open; /* the cursor is at the end of the progress line */
     double started, drawn;
-    unsigned n_draws;
+    unsigned n_draws, n_warnings;
     VmafJobProgress progress;
 } Terminal;
-
-/* Prints users' text with control characters and malformed UTF-8 as \xNN. */
-void print_text(FILE *stream, const char *text);
 
 /* Callbacks for a job; the first argument is a Terminal. */
 void terminal_warn(void *terminal, const char *line);
