@@ -13,8 +13,8 @@ cuda_sim_lib = disabler()
 if get_option('enable_cuda')
   subdir('cuda_sim')
   subdir('cuda')
-  subdir('bench')
 endif
+subdir('bench')
 
 # Each folder adds {name: sources} for its cmocka programs.
 unit_tests = {}

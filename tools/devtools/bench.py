@@ -3,11 +3,12 @@
 import argparse
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from devtools import bench_clips, bench_rows, packages, prepare
+from devtools import bench_clips, bench_rows, cuda, meson, packages, prepare
 from devtools.bench_rows import Row
-from devtools.measure import Measurement, disagreement, measure
+from devtools.measure import Measurement, disagreement, in_turn, measure
 from devtools.project import DevError, say
 
 COLUMNS = ["ms/frame", "peak MB"]
@@ -20,20 +21,50 @@ def best_of(runs: Sequence[Measurement]) -> Measurement:
     return Measurement(fastest, max(run.peak_mb for run in runs), runs[0].scores)
 
 
+def clips_of(row: Row, clips: Sequence[Path]) -> list[Path]:
+    """The reference, and then each encode."""
+    pair = [bench_clips.converted(clip, row.clips) for clip in clips]
+    return pair + [bench_clips.converted(clips[1], variant) for variant in row.encodes]
+
+
+def run_vmaf(row: Row, program: Path, is_peer: bool, clips: Sequence[Path]) -> Measurement:
+    """We take a ladder in one run, and the peer in one for each encode."""
+    ref, *encodes = clips_of(row, clips)
+    command = [str(program), "-r", str(ref), f"--threads={row.threads}", *row.arguments.split()]
+    if is_peer or not row.encodes:
+        return in_turn([measure([*command, "-d", encode]) for encode in encodes])
+    command += [f"--distorted={encode}" for encode in encodes]
+    return measure(command, names=[encode.stem for encode in encodes])
+
+
+def run_contexts(row: Row, program: Path, is_peer: bool) -> Measurement:
+    """The same program on either library. The peer's is where its build or its install has it."""
+    target = cuda.target(prepare.BUILD, "test/bench/context_bench")
+    meson.compile_targets(prepare.BUILD, [target])
+    command = [str(prepare.BUILD / target), str(row.contexts)]
+    if is_peer:
+        root = program.resolve().parents[1]
+        libraries = [*root.glob("src/libvmaf.so.3"), *root.glob("lib*/**/libvmaf.so.3")]
+        if not libraries:
+            raise DevError(f"there is no libvmaf.so.3 in src/ or lib/ of {root}")
+        command = ["env", f"LD_PRELOAD={libraries[0]}", *command]
+    run = measure(command, log_flags=())
+    return replace(run, ms_per_frame=run.ms_per_frame / row.contexts)
+
+
 def time_row(
     row: Row, programs: Sequence[Path], clips: Sequence[Path], repeats: int
 ) -> list[Measurement]:
     """A result for each program. They take turns, so that a busy spell slows them alike."""
-    ref, dist = (bench_clips.converted(clip, row.clips) for clip in clips)
-    arguments = [
-        "-r",
-        str(ref),
-        "-d",
-        str(dist),
-        f"--threads={row.threads}",
-        *row.arguments.split(),
+    rounds = [
+        [
+            run_contexts(row, program, i > 0)
+            if row.contexts
+            else run_vmaf(row, program, i > 0, clips)
+            for i, program in enumerate(programs)
+        ]
+        for _ in range(repeats)
     ]
-    rounds = [[measure([program, *arguments]) for program in programs] for _ in range(repeats)]
     return [best_of(runs) for runs in zip(*rounds, strict=True)]
 
 
@@ -115,7 +146,6 @@ def main(arguments: list[str]) -> int:
     clips = options.clips or bench_clips.default_pair()
     # Converting first keeps its messages out of the table, and its disk writes out of the timings.
     for row in rows:
-        for clip in clips:
-            bench_clips.converted(clip, row.clips)
+        clips_of(row, clips)
     print(f"{clips[0].name} and {clips[1].name}, whole process, best of {options.runs}\n")
     return run_table(rows, programs, clips, options.runs)

@@ -19,10 +19,14 @@ class Variant:
 # Tiling keeps the detail in each pixel; an enlarged picture would be smoother, and easier.
 TILED = "scale=1920:1080,split[a][b];[a][b]hstack,split[c][d];[c][d]vstack"
 EIGHT_BITS = rb".* C420(jpeg|mpeg2)?\s"
+NO_FILE = rb"(?!)"
 VARIANTS = {
     "8-bit": Variant(EIGHT_BITS, "format=yuv420p"),
     "10-bit": Variant(rb".* C420p10\s", "format=yuv420p10le"),
     "2160p": Variant(rb" W3840 H2160" + EIGHT_BITS, f"trim=end_frame=30,{TILED},format=yuv420p"),
+    "blurred": Variant(NO_FILE, "format=yuv420p,gblur=sigma=1"),
+    "noisy": Variant(NO_FILE, "format=yuv420p,noise=alls=6:allf=t"),
+    "sharpened": Variant(NO_FILE, "format=yuv420p,unsharp"),
 }
 
 

@@ -17,6 +17,8 @@ class Row:
     clips: str = "8-bit"  # a key of bench_clips.VARIANTS
     threads: int = 0
     tolerance: float = 0.0  # by how much a logged score may differ from the peer's
+    encodes: tuple[str, ...] = ()  # more variants of the distorted clip, to make a ladder
+    contexts: int = 0  # runs context_bench this many times, in place of vmaf
     baseline: str = ""  # the row that this one's speed is also compared with
 
 
@@ -28,6 +30,8 @@ ROWS = [
     Row("default-2-threads", threads=2, baseline="default"),
     Row("2160p", clips="2160p"),
     Row("vmaf-and-neg", "-m version=vmaf_v0.6.1 -m version=vmaf_v0.6.1neg:name=vmaf_neg"),
+    Row("ladder-of-4", encodes=("blurred", "noisy", "sharpened")),
+    Row("context", contexts=3000),
     Row("v1-10bit", "-m version=vmaf_v1.0.16_3d0h", clips="10-bit", tolerance=FLOAT),
     Row("float-model", "-m version=vmaf_float_v0.6.1", tolerance=0.01),
     Row("aom-ctc-v6", "--aom_ctc v6.0", tolerance=FLOAT),
