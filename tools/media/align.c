@@ -26,7 +26,7 @@ typedef enum Clock {
 
 typedef struct Track {
     VmafFrameQueue queue;
-    bool timed;   /* both rates are known */
+    bool timed; /* both rates are known */
     Clock clock;
     bool ended;
     uint64_t start, end; /* the reference frames whose pairs are decided; `end` is 0 at first */
@@ -109,7 +109,8 @@ static void measure_window(VmafAligner *aligner, VmafFrameQueue *queue)
     VmafWindow *window = &aligner->window;
     VmafFrameQueue *reference = &aligner->reference;
     for (int c = 0; c < window->n_columns; c++)
-        window->column_variance[c] = vmaf_queue_at(reference, reference->first + c)->sketch.variance;
+        window->column_variance[c] =
+            vmaf_queue_at(reference, reference->first + c)->sketch.variance;
     const VmafSketch *last_novel = NULL;
     for (int r = 0; r < window->n_rows; r++) {
         VmafQueuedFrame *frame = vmaf_queue_at(queue, queue->first + r);

@@ -87,7 +87,7 @@ typedef struct VmafAlignment {
 } VmafAlignment;
 
 /* Copies the inputs, and reads nothing. `messages` must outlive the aligner. */
-int vmaf_aligner_open(VmafAligner **aligner, const VmafAlignInput *reference,
+int vmaf_aligner_open(VmafAligner **out, const VmafAlignInput *reference,
                       const VmafAlignInput *encodes, unsigned n_encodes, VmafMessages *messages);
 
 /* Gives the next reference frame, every one in turn, and in `frames[n_encodes]` what each encode

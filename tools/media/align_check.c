@@ -5,12 +5,12 @@
 #include "media/align_sketch.h"
 
 enum {
-    COLUMNS = 32,
-    ROWS = 16,
+    COLUMNS = 24,
+    ROWS = 12,
     HISTORY = VMAF_ALIGN_REACH + 1,
-    NEARBY = 4,    /* frames either way that every frame is compared with */
-    FAR_EVERY = 8, /* one frame in this many is compared with the whole history */
-    VOTES = 3,     /* frames that must match another better, */
+    NEARBY = 4,          /* frames either way that every frame is compared with */
+    FAR_EVERY = 8,       /* one frame in this many is compared with the whole history */
+    VOTES = 3,           /* frames that must match another better, */
     SPAN = 2 * FAR_EVERY /* each at most this far from the one before */
 };
 

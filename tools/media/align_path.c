@@ -8,12 +8,12 @@
 /* Costs are logarithms of a ratio of errors. */
 #define TOLERANCE 0.25f /* heavy compression can favour a wrong frame by this much, for long */
 #define WITHIN_TOLERANCE 0.02f /* the weight of so small a difference: it only breaks ties */
-#define WORST 3.0f       /* one row can cost no more */
+#define WORST 3.0f             /* one row can cost no more */
 #define COPY_WEIGHT 0.02f /* a copy is no new evidence; WORST times this is below REPEAT_MORE */
-#define LATE_START 0.8f  /* below an event, so that an offset is not taken for one */
-#define REPEAT_MORE 0.1f /* each repeat after the first */
-#define PER_FRAME 0.002f /* of an offset or a drop: among equals, the shortest wins */
-#define OFF_BEAT 0.02f   /* a rate conversion took the farther of two frames */
+#define LATE_START 0.8f   /* below an event, so that an offset is not taken for one */
+#define REPEAT_MORE 0.1f  /* each repeat after the first */
+#define PER_FRAME 0.002f  /* of an offset or a drop: among equals, the shortest wins */
+#define OFF_BEAT 0.02f    /* a rate conversion took the farther of two frames */
 
 enum {
     LOOK_AHEAD = 8, /* rows without trouble that settle the one before them */
@@ -39,7 +39,8 @@ static float misfit(float error, float least)
 static void add_misfits(VmafPathNode *nodes, const VmafWindow *window, int row)
 {
     const int n = window->n_columns;
-    const float least = vmaf_window_least_error(window, row), weight = window->novel[row] ? 1 : COPY_WEIGHT;
+    const float least = vmaf_window_least_error(window, row),
+                weight = window->novel[row] ? 1 : COPY_WEIGHT;
     float total = 0;
     for (int c = 0; c < n; c++) {
         const float cost = weight * misfit(window->error[row][c], least);
@@ -88,7 +89,8 @@ static void advance(VmafPathNode *next, const VmafPathNode *nodes, int n_columns
         if (c == n_columns)
             break;
         const bool repeating = node->event && node->from == c;
-        offer(&next[c], node->cost + (repeating ? REPEAT_MORE : VMAF_PATH_EVENT), c, times[c], true);
+        offer(&next[c], node->cost + (repeating ? REPEAT_MORE : VMAF_PATH_EVENT), c, times[c],
+              true);
         offer(&next[c], jump + VMAF_PATH_EVENT, source, times[c], true);
         if (node->cost < jump)
             source = c;

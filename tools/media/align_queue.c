@@ -9,11 +9,12 @@ void vmaf_queue_init(VmafFrameQueue *queue, const VmafAlignInput *input)
     queue->period = input->rate_num ? (double)input->rate_den / input->rate_num : 0;
 }
 
-/* Patches are large enough to average out grain and lost detail, and small enough to feel motion. */
+/* Patches are large enough to average out grain and lost detail, and small enough to feel motion.
+ */
 static VmafSketchGrid grid_for(const VmafPicture *pic)
 {
     const unsigned side = MIN(MAX(MIN(pic->w[0], pic->h[0]) / 128, 4), 16);
-    return (VmafSketchGrid){64, VMAF_SKETCH_MAX_CELLS / 64, side, side};
+    return (VmafSketchGrid){VMAF_SKETCH_MAX_COLUMNS, VMAF_SKETCH_MAX_ROWS, side, side};
 }
 
 static int read_frame(VmafFrameQueue *queue)

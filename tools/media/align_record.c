@@ -37,17 +37,19 @@ int vmaf_align_record_add(VmafAlignRecord *record, uint64_t ref, uint64_t frame,
 
     record->owed += pace - (double)(frame - previous);
     if (frame == previous) {
-        if (record->owed < WHOLE_FRAME)
+        if (pace < 1 && record->owed < WHOLE_FRAME)
             return 0;
         record->owed -= pace;
         return append(&alignment->dropped, ref);
     }
+    /* At a higher rate, any of the frames made from one reference frame may have been chosen. */
+    const double limit = WHOLE_FRAME * fmax(pace, 1);
     int err = 0;
-    for (uint64_t f = previous + 1; f < frame && record->owed <= -WHOLE_FRAME && !err; f++) {
+    for (uint64_t f = previous + 1; f < frame && record->owed <= -limit && !err; f++) {
         record->owed++;
         err = append(&alignment->repeated, f);
     }
-    record->owed = fmin(fmax(record->owed, -WHOLE_FRAME), WHOLE_FRAME);
+    record->owed = fmin(fmax(record->owed, -limit), limit);
     if (frozen && !err)
         err = append(&alignment->repeated, frame);
     return frozen && !err ? append(&alignment->dropped, ref) : err;

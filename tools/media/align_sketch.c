@@ -1,5 +1,6 @@
 #include "media/align_sketch.h"
 
+#include <stdbool.h>
 #include <sys/param.h>
 
 enum {
@@ -25,18 +26,18 @@ static double covariance(const VmafSketch *a, const VmafSketch *b)
     return (product - a->mean * b->mean) / (PER_LEVEL * PER_LEVEL);
 }
 
-static unsigned sum_samples(const VmafPicture *pic, unsigned x, unsigned y, unsigned count)
+/* Adds one row of samples to the sums of a row of patches. The loads do not wait for each other,
+ * so their cache misses overlap. */
+static inline void add_row(unsigned *sums, const unsigned *lefts, unsigned n_patches,
+                           const void *row, bool deep, unsigned patch_w)
 {
-    const void *row = (const uint8_t *)pic->data[0] + y * pic->stride[0];
-    unsigned sum = 0;
-    if (pic->bpc > 8) {
-        for (unsigned i = 0; i < count; i++)
-            sum += ((const uint16_t *)row)[x + i];
-    } else {
-        for (unsigned i = 0; i < count; i++)
-            sum += ((const uint8_t *)row)[x + i];
+    for (unsigned i = 0; i < n_patches; i++) {
+        const size_t left = lefts[i];
+        unsigned sum = 0;
+        for (size_t x = 0; x < patch_w; x++)
+            sum += deep ? ((const uint16_t *)row)[left + x] : ((const uint8_t *)row)[left + x];
+        sums[i] += sum;
     }
-    return sum;
 }
 
 /* Where patch `i` of `count` starts along a side. */
@@ -49,18 +50,24 @@ VmafSketch vmaf_sketch_draw(const VmafPicture *pic, const VmafSketchGrid *grid, 
 {
     const unsigned w = MIN(grid->patch_w, pic->w[0]), h = MIN(grid->patch_h, pic->h[0]);
     const float scale = (float)PER_LEVEL / (float)(w * h << (pic->bpc - 8));
+    unsigned lefts[VMAF_SKETCH_MAX_COLUMNS];
+    for (unsigned i = 0; i < grid->columns; i++)
+        lefts[i] = place(i, grid->columns, pic->w[0], w);
+
     VmafSketch sketch = {.cells = cells};
     unsigned total = 0;
-    for (unsigned row = 0; row < grid->rows; row++) {
-        const unsigned top = place(row, grid->rows, pic->h[0], h);
-        for (unsigned column = 0; column < grid->columns; column++) {
-            const unsigned left = place(column, grid->columns, pic->w[0], w);
-            unsigned sum = 0;
-            for (unsigned y = top; y < top + h; y++)
-                sum += sum_samples(pic, left, y, w);
-            const unsigned cell = (unsigned)((float)sum * scale);
-            total += cells[sketch.n_cells++] = MIN(cell, MAX_CELL);
+    for (unsigned band = 0; band < grid->rows; band++) {
+        const unsigned top = place(band, grid->rows, pic->h[0], h);
+        unsigned sums[VMAF_SKETCH_MAX_COLUMNS] = {0};
+        for (unsigned y = top; y < top + h; y++) {
+            const void *row = (const uint8_t *)pic->data[0] + y * pic->stride[0];
+            if (w == 8) /* the usual width, unrolled */
+                add_row(sums, lefts, grid->columns, row, pic->bpc > 8, 8);
+            else
+                add_row(sums, lefts, grid->columns, row, pic->bpc > 8, w);
         }
+        for (unsigned i = 0; i < grid->columns; i++)
+            total += cells[sketch.n_cells++] = MIN((int)((float)sums[i] * scale), MAX_CELL);
     }
     const double mean = (double)total / sketch.n_cells;
     for (unsigned i = 0; i < sketch.n_cells; i++)

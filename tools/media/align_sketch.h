@@ -3,12 +3,15 @@
 #ifndef VMAF_MEDIA_ALIGN_SKETCH_H
 #define VMAF_MEDIA_ALIGN_SKETCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "libvmaf/picture.h"
 
 enum {
-    VMAF_SKETCH_MAX_CELLS = 64 * 36
+    VMAF_SKETCH_MAX_COLUMNS = 64,
+    VMAF_SKETCH_MAX_ROWS = 36,
+    VMAF_SKETCH_MAX_CELLS = VMAF_SKETCH_MAX_COLUMNS * VMAF_SKETCH_MAX_ROWS,
 };
 
 /* Patches spread evenly over the picture. Each gives one cell: its mean, in quarters of an 8-bit
@@ -36,7 +39,7 @@ VmafSketch vmaf_sketch_draw(const VmafPicture *pic, const VmafSketchGrid *grid, 
 float vmaf_sketch_error(const VmafSketch *dist, const VmafSketch *ref);
 
 /* Whether error `a` is less than error `b` by more than the factor. */
-static inline int vmaf_sketch_better(float a, float b, float factor)
+static inline bool vmaf_sketch_better(float a, float b, float factor)
 {
     return (a + VMAF_SKETCH_NOISE) * factor < b + VMAF_SKETCH_NOISE;
 }
