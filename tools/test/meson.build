@@ -22,3 +22,12 @@ foreach name : cli_tests
     timeout: 300,
   )
 endforeach
+
+# core/test/ warns when cmocka is missing.
+media_cmocka_dep = dependency('cmocka', required: false, disabler: true)
+test('align', find_program(repo_root / 'core/test/support/run_cmocka.sh'),
+  args: executable('test_align', 'test_align.c', dependencies: [job_dep, media_cmocka_dep]),
+  protocol: 'tap',
+  suite: 'unit',
+  timeout: 300,
+)
