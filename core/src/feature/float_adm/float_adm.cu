@@ -1,8 +1,7 @@
 /* One scale in one kernel: transform, split, masking and sums, in shared memory and registers. */
 
-#include "cuda/kernel.cuh"
 #include "feature/float_adm/float_adm_cuda.h"
-#include "feature/plane/plane_math.h"
+#include "feature/plane/plane.cuh"
 
 constexpr int WIDTH = FLOAT_ADM_TILE_COLUMNS + 2, HEIGHT = FLOAT_ADM_GROUP_ROWS + 2;
 constexpr int WARPS = FLOAT_ADM_BLOCK_WARPS, THREADS = WIDTH * WARPS, ROWS = HEIGHT / WARPS;
@@ -25,16 +24,6 @@ static __device__ __forceinline__ int fold(int i, int n)
     return min(max(adm_mirror(i, n), 0), n - 1);
 }
 
-static __device__ __forceinline__ float input_at(VmafCudaPlane plane, unsigned bpc, int x, int y)
-{
-    const void *row = vmaf_cuda_row(plane, y);
-    if (!bpc)
-        return static_cast<const float *>(row)[x];
-    const int sample =
-        bpc > 8 ? static_cast<const uint16_t *>(row)[x] : static_cast<const uint8_t *>(row)[x];
-    return float(sample) * plane_sample_unit(bpc) + PLANE_CENTRED;
-}
-
 /* A thread walks down a column of one picture, so that it loads each input once. */
 static __device__ __forceinline__ void filter_down(const FloatAdmArgs &args, Tile &tile, int left,
                                                    int top)
@@ -42,19 +31,19 @@ static __device__ __forceinline__ void filter_down(const FloatAdmArgs &args, Til
     const int picture = vmaf_thread_rank() / INPUT_WIDTH, column = vmaf_thread_rank() % INPUT_WIDTH;
     if (picture >= 2)
         return;
-    const VmafCudaPlane input = args.inputs[picture];
-    const int x = fold(2 * left - 1 + column, input.w);
-    float u[ADM_TAPS] = {};
+    const PlaneSource &input = args.inputs[picture];
+    const int x = fold(2 * left - 1 + column, input.plane.w);
+    float samples[2 * HEIGHT + 2];
+    plane_with_reader<PLANE_FLOATS | PLANE_PICTURES>(args.inputs[0], [&](auto read) {
 #pragma unroll
-    for (int row = -1; row < HEIGHT; row++) {
-        u[0] = u[2];
-        u[1] = u[3];
-        u[2] = input_at(input, args.bpc, x, fold(2 * (top + row) + 1, input.h));
-        u[3] = input_at(input, args.bpc, x, fold(2 * (top + row) + 2, input.h));
-        if (row >= 0) {
-            tile.filtered[picture][0][row][column] = FLOAT_ADM_LOW(u);
-            tile.filtered[picture][1][row][column] = FLOAT_ADM_HIGH(u);
-        }
+        for (int i = 0; i < 2 * HEIGHT + 2; i++)
+            samples[i] = read(input, x, fold(2 * top - 1 + i, input.plane.h));
+    });
+#pragma unroll
+    for (int row = 0; row < HEIGHT; row++) {
+        const float *window = samples + 2 * row;
+        tile.filtered[picture][0][row][column] = FLOAT_ADM_LOW(window);
+        tile.filtered[picture][1][row][column] = FLOAT_ADM_HIGH(window);
     }
 }
 

@@ -5,9 +5,8 @@
 VMAF_CUDA_FATBIN(float_adm);
 extern const VmafExtractor vmaf_float_adm_extractor;
 
-/* Offsets in the scratch, by picture; scale s writes to s % 2. */
 typedef struct State {
-    size_t approximations[2][2];
+    PlaneStore approximations[ADM_SCALES][2]; /* by picture; the last scale has none */
 } State;
 
 /* A GPU's powf() does not give the CPU's last bits. */
@@ -21,10 +20,9 @@ static int init(void *opaque, const VmafPass *pass, VmafCudaNeeds *needs)
 {
     State *state = opaque;
     const FloatAdmState *cpu = pass->state;
-    for (int s = 0; s < 2; s++) {
+    for (int s = 0; s < ADM_SCALES - 1; s++) {
         for (int i = 0; i < 2; i++)
-            state->approximations[i][s] =
-                vmaf_cuda_reserve(needs, sizeof(float) * cpu->x[s].size * cpu->y[s].size);
+            state->approximations[s][i] = vmaf_plane_reserve(needs, cpu->x[s].size, cpu->y[s].size);
     }
     return 0;
 }
@@ -35,7 +33,8 @@ static void enqueue(const void *opaque, VmafCudaJob *job)
     const FloatAdmState *cpu = job->pass->state;
     const VmafSetup *setup = cpu->setup;
     FloatAdmArgs args = {
-        .approximations = {vmaf_cuda_plane(job->ref.at[0], 0), vmaf_cuda_plane(job->dist.at[0], 0)},
+        .inputs = {{vmaf_cuda_plane(job->ref.at[0], 0), setup->format.bpc},
+                   {vmaf_cuda_plane(job->dist.at[0], 0), setup->format.bpc}},
         .masking = !((const FloatAdmOptions *)setup->options[0])->bypass_masking,
     };
     for (unsigned v = 0; v < setup->n_variants; v++)
@@ -44,14 +43,10 @@ static void enqueue(const void *opaque, VmafCudaJob *job)
     for (int s = 0; s < ADM_SCALES; s++) {
         const AdmAxis x = args.x = cpu->x[s], y = args.y = cpu->y[s];
         for (int i = 0; i < 2; i++) {
-            uint8_t *data = s < ADM_SCALES - 1
-                                ? (uint8_t *)job->scratch + state->approximations[i][s % 2]
-                                : NULL;
-            args.inputs[i] = args.approximations[i];
-            args.approximations[i] =
-                (VmafCudaPlane){data, x.size * (int)sizeof(float), x.size, y.size};
+            if (s)
+                args.inputs[i] = (PlaneSource){args.approximations[i]};
+            args.approximations[i] = vmaf_plane_stored(job, state->approximations[s][i]);
         }
-        args.bpc = s ? 0 : setup->format.bpc;
         args.top = y.region.begin -
                    (int)vmaf_round_up(y.region.begin - y.live.begin, FLOAT_ADM_GROUP_ROWS);
         args.n_variants = s >= cpu->first_scale ? setup->n_variants : 0;

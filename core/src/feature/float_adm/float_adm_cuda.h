@@ -3,8 +3,8 @@
 #ifndef VMAF_FEATURE_FLOAT_ADM_FLOAT_ADM_CUDA_H
 #define VMAF_FEATURE_FLOAT_ADM_FLOAT_ADM_CUDA_H
 
-#include "cuda/plane.h"
 #include "feature/float_adm/float_adm.h"
+#include "feature/plane/plane_cuda.h"
 
 /* A block scores a tile of the bands, and computes one position more on each side for masking. Its
  * rows are one of the groups that are summed together. */
@@ -14,9 +14,8 @@ enum {
 };
 
 typedef struct FloatAdmArgs {
-    VmafCudaPlane inputs[2],
-        approximations[2]; /* reference and distorted; the last scale has no output */
-    unsigned bpc;          /* of the inputs, or 0 for floats */
+    PlaneSource inputs[2];           /* reference, distorted */
+    VmafCudaPlane approximations[2]; /* the next scale's inputs; the last scale's are empty */
     AdmAxis x, y;
     int top;             /* row of the first tiles */
     unsigned n_variants; /* 0 when the scale is not scored */

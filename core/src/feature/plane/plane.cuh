@@ -15,21 +15,25 @@ enum {
     PLANE_DIFFERENCES = 4,
 };
 
-template <typename Sample, int KIND> struct PlaneReader {
-    static __device__ __forceinline__ Sample at(VmafCudaPlane plane, int x, int y)
-    {
-        return static_cast<const Sample *>(vmaf_cuda_row(plane, y))[x];
-    }
+/* x is added first, so that the rows of a column can share that step. */
+template <typename Sample>
+static __device__ __forceinline__ Sample plane_sample(VmafCudaPlane plane, int x, int y)
+{
+    plane.data = static_cast<Sample *>(plane.data) + x;
+    return *static_cast<const Sample *>(vmaf_cuda_row(plane, y));
+}
 
+template <typename Sample, int KIND> struct PlaneReader {
     /* Nothing here rounds, so fusing changes no bit. */
     __device__ __forceinline__ float operator()(const PlaneSource &source, int x, int y) const
     {
-        const Sample sample = at(source.plane, x, y);
+        const Sample sample = plane_sample<Sample>(source.plane, x, y);
         if constexpr (KIND == PLANE_FLOATS)
             return sample;
         const float unit = plane_sample_unit(sizeof(Sample) == 1 ? 8 : source.bpc);
-        return KIND == PLANE_PICTURES ? fmaf(sample, unit, PLANE_CENTRED)
-                                      : float(sample - at(source.minus, x, y)) * unit;
+        return KIND == PLANE_PICTURES
+                   ? fmaf(sample, unit, PLANE_CENTRED)
+                   : float(sample - plane_sample<Sample>(source.minus, x, y)) * unit;
     }
 };
 

@@ -1,7 +1,7 @@
 /* One level in one kernel: the blurred moments, the sums of their terms, and the next level. */
 
-#include "cuda/tile.cuh"
 #include "cuda/total.cuh"
+#include "feature/plane/plane.cuh"
 #include "feature/ssim/ssim_cuda.h"
 
 constexpr int THREADS = VMAF_WARP_SIZE * SSIM_BLOCK_WARPS;
@@ -56,7 +56,7 @@ static __device__ __forceinline__ void load_column(const SsimLevelArgs &args, in
         const int y = fold(top - REACH + row, args.inputs[0].h);
 #pragma unroll
         for (int p = 0; p < 2; p++) {
-            const float value = static_cast<const Sample *>(vmaf_cuda_row(args.inputs[p], y))[x];
+            const float value = plane_sample<Sample>(args.inputs[p], x, y);
             column[p][row] = sizeof(Sample) == sizeof(float) ? value : value * args.gain;
         }
     }
