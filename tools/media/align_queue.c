@@ -14,7 +14,8 @@ void vmaf_queue_init(VmafFrameQueue *queue, const VmafAlignInput *input)
 static VmafSketchGrid grid_for(const VmafPicture *pic)
 {
     const unsigned side = MIN(MAX(MIN(pic->w[0], pic->h[0]) / 128, 4), 16);
-    return (VmafSketchGrid){VMAF_SKETCH_MAX_COLUMNS, VMAF_SKETCH_MAX_ROWS, side, side};
+    return (VmafSketchGrid){MIN(pic->w[0] / 2 + 1, VMAF_SKETCH_MAX_COLUMNS),
+                            MIN(pic->h[0] / 2 + 1, VMAF_SKETCH_MAX_ROWS), side, side};
 }
 
 static int read_frame(VmafFrameQueue *queue)
