@@ -4,6 +4,7 @@ install_headers(
   'libvmaf/api.h',
   'libvmaf/backend.h',
   'libvmaf/catalog.h',
+  'libvmaf/damage_map.h',
   'libvmaf/feature.h',
   'libvmaf/frames.h',
   'libvmaf/ladder.h',

@@ -26,6 +26,7 @@ foreach name : extractors
     unit_tests += {name: files('feature/test_@0@.c'.format(name))}
   endif
 endforeach
+unit_tests += {'damage_map': files('feature/test_damage_map.c')}
 
 foreach name, sources : unit_tests
   test(name, run_cmocka,

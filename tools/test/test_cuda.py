@@ -33,6 +33,7 @@ TWIN_CASES = {
     "cambi": (LARGE, "full_ref=true:window_size=127:enc_width=220:enc_height=160"),
     "speed_chroma": (LARGE, "speed_prescale=1.5:speed_prescale_method=lanczos4"),
     "speed_temporal": (LARGE, "speed_use_ref_diff=true"),
+    "worst_block": (SMALL, None),
 }
 # (chroma, depth, ((seed, threads), ...))
 RUNS = [("420", 8, ((1, 0), (2, 3))), ("422", 10, ((3, 1),)), ("444", 12, ((4, 7),))]

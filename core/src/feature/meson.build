@@ -3,7 +3,7 @@
 extractors = []
 simd_sources = []
 
-library_sources += files('catalog.c', 'feature_extractor.c', 'registry.c', 'request.c')
+library_sources += files('catalog.c', 'damage_map.c', 'feature_extractor.c', 'registry.c', 'request.c')
 cuda_sources += files('cuda_extractor.c')
 
 foreach metric : [
@@ -22,6 +22,7 @@ foreach metric : [
   'speed',
   'ssim',
   'vif',
+  'worst_block',
   'plane',
 ]
   subdir(metric)

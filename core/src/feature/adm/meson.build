@@ -3,6 +3,7 @@ library_sources += files(
   'adm_c.c',
   'adm_csf.c',
   'adm_geometry.c',
+  'adm_map.c',
   'adm_scale.c',
   'adm_stream.c',
 )

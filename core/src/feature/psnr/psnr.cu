@@ -1,19 +1,6 @@
 #include "cuda/kernel.cuh"
+#include "cuda/squared_error.cuh"
 #include "feature/psnr/psnr_cuda.h"
-
-/* The squared error of the first `bytes` bytes of a word; any count is allowed. */
-template <int SAMPLE_SIZE>
-static __device__ __forceinline__ uint64_t word_sse(uint32_t a, uint32_t b, int bytes)
-{
-    const uint32_t mask = bytes >= 4 ? ~0U : bytes <= 0 ? 0 : (1U << 8 * bytes) - 1;
-    a &= mask;
-    b &= mask;
-    if (SAMPLE_SIZE == 1)
-        return __dp4a(a, a, __dp4a(b, b, 0U)) - 2 * __dp4a(a, b, 0U);
-    const uint32_t low = abs(int(a & 0xffff) - int(b & 0xffff)),
-                   high = abs(int(a >> 16) - int(b >> 16));
-    return uint64_t(low) * low + uint64_t(high) * high;
-}
 
 template <int SAMPLE_SIZE>
 static __device__ __forceinline__ uint64_t thread_sse(VmafCudaPlane ref, VmafCudaPlane dist)
@@ -25,9 +12,7 @@ static __device__ __forceinline__ uint64_t thread_sse(VmafCudaPlane ref, VmafCud
     for (int y = top + threadIdx.y; y < bottom && bytes > 0; y += PSNR_BLOCK_WARPS) {
         const uint4 a = __ldg(static_cast<const uint4 *>(vmaf_cuda_row(ref, y)) + column);
         const uint4 b = __ldg(static_cast<const uint4 *>(vmaf_cuda_row(dist, y)) + column);
-        sum += word_sse<SAMPLE_SIZE>(a.x, b.x, bytes) + word_sse<SAMPLE_SIZE>(a.y, b.y, bytes - 4) +
-               word_sse<SAMPLE_SIZE>(a.z, b.z, bytes - 8) +
-               word_sse<SAMPLE_SIZE>(a.w, b.w, bytes - 12);
+        sum += vmaf_squared_error<SAMPLE_SIZE>(a, b, bytes);
     }
     return sum;
 }

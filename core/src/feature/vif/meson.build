@@ -1,5 +1,5 @@
-library_sources += files('vif.c', 'vif_c.c', 'vif_pyramid.c')
-simd_sources += files('vif_simd.c')
+library_sources += files('vif.c', 'vif_c.c', 'vif_map.c', 'vif_pyramid.c')
+simd_sources += files('vif_map_simd.c', 'vif_simd.c')
 extractors += ['vif']
 
 cuda_sources += files('vif_cuda.c')

@@ -77,16 +77,24 @@ static void find_statistics(const VifBand *band, const Statistics *p, int y, uin
     find_covariance(band, p, p, y, line, p->variance);
 }
 
-static void add_position(const VifState *s, VifMoments m, VifScaleSums *sums)
+void vmaf_vif_add_positions(const VifState *s, const int32_t *ref_variance,
+                            const int32_t *dist_variance, const int32_t *covariance, int count,
+                            VifScaleSums *restrict sums)
 {
-    if (vif_is_flat(m)) {
-        sums->n_flat++;
-        sums->flat_variance += vif_flat_variance(m);
-        return;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_log_table);
+
+    for (int x = 0; x < count; x++) {
+        const VifMoments m = {ref_variance[x], dist_variance[x], covariance[x]};
+        if (vif_is_flat(m)) {
+            sums->n_flat++;
+            sums->flat_variance += vif_flat_variance(m);
+            continue;
+        }
+        sums->held += vif_information_held(log_table, m);
+        for (int i = 0; i < s->n_limits; i++)
+            sums->kept[i] += vif_information_kept(log_table, m, s->gain_limits[i]);
     }
-    sums->held += vif_information_held(log_table, m);
-    for (int i = 0; i < s->n_limits; i++)
-        sums->kept[i] += vif_information_kept(log_table, m, s->gain_limits[i]);
 }
 
 /* The line, two means, two variances and the covariance. */
@@ -98,9 +106,6 @@ static size_t scratch_size(int width, int n_dist)
 
 static void measure_band(const VifState *s, const VifBand *band, void *scratch, VifSums *sums)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_log_table);
-
     const ptrdiff_t w = band->width;
     uint32_t *line = scratch;
     int32_t *covariance = (int32_t *)line + 3 * w;
@@ -118,10 +123,8 @@ static void measure_band(const VifState *s, const VifBand *band, void *scratch, 
             dist.rows = &band->pictures[1 + i];
             find_statistics(band, &dist, y, line);
             find_covariance(band, &ref, &dist, y, line, covariance);
-            for (int x = 0; x < w; x++) {
-                const VifMoments m = {ref.variance[x], dist.variance[x], covariance[x]};
-                add_position(s, m, &sums[i].scales[band->scale]);
-            }
+            vmaf_vif_add_positions(s, ref.variance, dist.variance, covariance, band->width,
+                                   &sums[i].scales[band->scale]);
         }
     }
 }

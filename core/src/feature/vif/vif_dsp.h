@@ -37,6 +37,11 @@ typedef struct VifDsp {
 
 VMAF_DSP_DECLARE(VifDsp, vmaf_vif_dsp);
 
+/* The C reference's last step: adds the terms of `count` positions, from their moments. */
+void vmaf_vif_add_positions(const VifState *state, const int32_t *ref_variance,
+                            const int32_t *dist_variance, const int32_t *covariance, int count,
+                            VifScaleSums *sums);
+
 /* The extractor's scratch size and `measure`. */
 size_t vmaf_vif_scratch_size(const VifState *state);
 int vmaf_vif_measure(const void *state, const VmafFrame *frame, void *scratch, void *sums);
