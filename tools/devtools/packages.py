@@ -53,8 +53,14 @@ CXX = Need(  # for the CUDA simulator
     "g++",
     lambda: "CXX" in os.environ or any(map(shutil.which, ("c++", "g++", "clang++"))),
 )
+DECODERS = [
+    library("dav1d", "libdav1d-dev"),
+    library("libavformat", "libavformat-dev"),
+    library("libavcodec", "libavcodec-dev"),
+    library("libswscale", "libswscale-dev"),
+]
 # Meson builds more when it finds these, so a build folder is configured again when one arrives.
-OPTIONAL = [CMOCKA, CXX]
+OPTIONAL = [*DECODERS, CMOCKA, CXX]
 TEST = [*BUILD, CMOCKA, CXX]
 SANITIZE = [
     *TEST,
@@ -66,6 +72,7 @@ SANITIZE = [
 ]
 LINT = [
     *TEST,
+    *DECODERS,
     program("git"),
     program("clang"),
     program("clang-format"),
@@ -77,7 +84,13 @@ LINT = [
 FFMPEG = [program("ffmpeg")]
 GNU_TIME = Need("GNU time", "time", lambda: succeeds("time", "--format=%M", "true"))
 BENCH = [*BUILD, GNU_TIME]
-GROUPS = {"build": BUILD, "test": TEST, "lint": LINT, "bench": BENCH, "ffmpeg": FFMPEG}
+GROUPS = {
+    "build": [*BUILD, *DECODERS],
+    "test": [*TEST, *DECODERS, *FFMPEG],
+    "lint": LINT,
+    "bench": [*BENCH, *DECODERS],
+    "ffmpeg": FFMPEG,
+}
 
 
 def missing(needs: Iterable[Need]) -> list[Need]:
@@ -114,14 +127,25 @@ def install(packages: list[str]) -> None:
         say(str(error))
 
 
-def ensure(needs: Iterable[Need]) -> None:
-    """Installs what is missing, or fails with the list of it."""
+def try_to_install(needs: Iterable[Need]) -> list[Need]:
+    """Installs what is missing, and returns what still is."""
     absent = missing(needs)
     if absent:
         with locked("packages"):
             if absent := missing(absent):
                 install(debian_packages(absent))
-    if absent := missing(absent):
+    return missing(absent)
+
+
+def offer(needs: Iterable[Need]) -> None:
+    """Installs what a build can do without, or says that it will have to."""
+    if absent := try_to_install(needs):
+        say(f"building without {' '.join(debian_packages(absent))}")
+
+
+def ensure(needs: Iterable[Need]) -> None:
+    """Installs what is missing, or fails with the list of it."""
+    if absent := try_to_install(needs):
         raise DevError(
             f"missing: {', '.join(need.name for need in absent)}. On Debian or Ubuntu, as root:\n"
             f"  apt-get install {' '.join(debian_packages(absent))}"

@@ -27,13 +27,14 @@ class Installing(unittest.TestCase):
         (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
         (self.bin / name).chmod(0o755)
 
-    def ensure(self, user):
+    def ensure(self, user, action=packages.ensure):
         with (
             mock.patch.dict(os.environ, PATH=str(self.bin), WIDGET=str(self.bin / "widget")),
             mock.patch("os.geteuid", return_value=user),
-            redirect_stderr(io.StringIO()),
+            redirect_stderr(io.StringIO()) as said,
         ):
-            packages.ensure([WIDGET])
+            action([WIDGET])
+        return said.getvalue()
 
     def test_root_updates_the_lists_then_installs(self):
         self.ensure(user=0)
@@ -53,6 +54,11 @@ class Installing(unittest.TestCase):
         with self.assertRaisesRegex(DevError, "apt-get install widget-bin"):
             self.ensure(user=1000)
         self.assertFalse(self.calls.exists())
+
+    def test_what_a_build_can_do_without_is_installed_or_named(self):
+        self.assertIn("building without widget-bin", self.ensure(1000, packages.offer))
+        self.assertNotIn("building without", self.ensure(0, packages.offer))
+        self.assertIn("widget-bin", self.calls.read_text())
 
     def test_a_failed_installation_gives_the_list(self):
         self.script("apt-get", "exit 100")
