@@ -71,13 +71,12 @@ static int convert(VmafConverter *converter, VmafFrame *frame, uint64_t index)
     const VmafSource *source = converter->source;
     if (!vmaf_conversion_changes(&converter->target, &frame->facts))
         return 0;
-    int err = converter->libav ? 0 : vmaf_module_load_to_convert(&converter->libav, source);
-    if (err)
-        return err;
+    if (!converter->libav && !(converter->libav = vmaf_module_load_to_convert(source)))
+        return -ENOTSUP;
 
     const VmafRange range =
         vmaf_range_begin(vmaf_activity("convert", "io/convert"), (int64_t)index);
-    err = converter->libav->convert(&converter->scale, frame, &converter->target);
+    const int err = converter->libav->convert(&converter->scale, frame, &converter->target);
     vmaf_range_end(range);
     if (err == -ENOMEM)
         return vmaf_messages_fail_memory(source->messages);

@@ -1,4 +1,4 @@
-/* Finding and loading the module, and the demuxer that stands for it. */
+/* Finding and loading the modules, and the demuxers that stand for them. */
 
 #include "media/module.h"
 
@@ -11,6 +11,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "media/av1_framing.h"
 #include "media/config.h"
 #include "media/demuxer.h"
 #include "media/feed.h"
@@ -21,6 +22,15 @@
 enum {
     PROBE_SIZE = 256 << 10
 };
+
+typedef struct Module {
+    const char *name; /* in its file's name, and of its build option */
+    const char *symbol;
+    bool built;
+} Module;
+
+static const Module dav1d_module = {"dav1d", NAME_OF(VMAF_DAV1D_SYMBOL), VMAF_HAVE_DAV1D};
+static const Module libav_module = {"libav", NAME_OF(VMAF_LIBAV_SYMBOL), VMAF_HAVE_LIBAV};
 
 /* From the folder of the program or extension that holds this code: in a wheel, in the build tree,
  * and after installation. No working directory or search path is consulted. */
@@ -41,52 +51,70 @@ static bool find_own_folder(char folder[PATH_MAX])
     return true;
 }
 
-static int load_from(const VmafLibav **libav, const char *path, VmafMessages *messages)
+static const void *load_from(const Module *module, const char *path, VmafMessages *messages)
 {
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    *libav = handle ? dlsym(handle, NAME_OF(VMAF_LIBAV_SYMBOL)) : NULL;
-    if (*libav)
-        return 0;
-    return vmaf_messages_fail(messages, -ENOTSUP, "could not be loaded: %s", dlerror());
+    const void *exported = handle ? dlsym(handle, module->symbol) : NULL;
+    if (!exported)
+        vmaf_messages_set_error(messages, "could not be loaded: %s", dlerror());
+    return exported;
 }
 
-/* The message continues a sentence that has named the libraries. */
-static int load(const VmafLibav **libav, VmafMessages *messages)
+/* With NULL, the message continues a sentence that has named the libraries. */
+static const void *load(const Module *module, VmafMessages *messages)
 {
-    if (!VMAF_HAVE_LIBAV)
-        return vmaf_messages_fail(messages, -ENOTSUP, "this build lacks (-Dlibav=enabled)");
-    char folder[PATH_MAX];
-    if (!find_own_folder(folder))
-        return vmaf_messages_fail(messages, -ENOTSUP,
-                                  "could not be loaded: the place of %s is "
-                                  "unknown",
-                                  VMAF_MODULE_FILE);
-    for (size_t i = 0; i < VMAF_TOOLS_COUNT(places); i++) {
-        char path[2 * PATH_MAX];
-        snprintf(path, sizeof(path), "%s/%s/%s", folder, places[i], VMAF_MODULE_FILE);
-        if (!access(path, F_OK))
-            return load_from(libav, path, messages);
+    if (!module->built) {
+        vmaf_messages_set_error(messages, "this build lacks (-D%s=enabled)", module->name);
+        return NULL;
     }
-    return vmaf_messages_fail(messages, -ENOTSUP, "could not be loaded: %s is not in %s/%s",
-                              VMAF_MODULE_FILE, folder, VMAF_MODULE_INSTALLED);
+    char folder[PATH_MAX];
+    const bool located = find_own_folder(folder);
+    for (size_t i = 0; i < VMAF_TOOLS_COUNT(places) && located; i++) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof(path), "%s/%s/vmaf-%s.so", folder, places[i], module->name);
+        if (!access(path, F_OK))
+            return load_from(module, path, messages);
+    }
+    vmaf_messages_set_error(messages, "could not be loaded: vmaf-%s.so is not in %s/%s",
+                            module->name, located ? folder : "the program's folder",
+                            VMAF_MODULE_INSTALLED);
+    return NULL;
 }
 
-int vmaf_module_load_to_convert(const VmafLibav **libav, const VmafSource *source)
+const VmafLibav *vmaf_module_load_to_convert(const VmafSource *source)
 {
-    const int err = load(libav, source->messages);
-    if (err)
+    const VmafLibav *libav = load(&libav_module, source->messages);
+    if (!libav)
         vmaf_messages_set_error(source->messages, "converting %s needs libswscale, which %s",
                                 source->name, source->messages->error);
-    return err;
+    return libav;
 }
+
+static int av1_probe(VmafSource *source, const VmafReaderConfig *config)
+{
+    (void)config;
+    return vmaf_av1_identify(source) != VMAF_AV1_NONE;
+}
+
+static int av1_open(VmafReader *reader, const VmafReaderConfig *config)
+{
+    const VmafSource *source = reader->source;
+    const VmafDecoder *dav1d = load(&dav1d_module, source->messages);
+    if (dav1d)
+        return vmaf_feed_open(reader, config, dav1d);
+    return vmaf_messages_fail(source->messages, -ENOTSUP, "%s is AV1 and needs libdav1d, which %s",
+                              source->name, source->messages->error);
+}
+
+const VmafDemuxer vmaf_demuxer_av1 = {av1_probe, av1_open, vmaf_feed_read, vmaf_feed_close};
 
 /* Takes whatever is left, except a file that may be raw YUV of another geometry than was given. */
 static int libav_probe(VmafSource *source, const VmafReaderConfig *config)
 {
     if (config->raw.pix_fmt == VMAF_PIX_FMT_UNKNOWN || vmaf_has_signature(source))
         return 1;
-    const VmafLibav *libav;
-    if (load(&libav, source->messages))
+    const VmafLibav *libav = load(&libav_module, source->messages);
+    if (!libav)
         return 0;
     const size_t size = MIN(vmaf_source_remaining(source), PROBE_SIZE);
     const uint8_t *start;
@@ -100,11 +128,10 @@ static int libav_open(VmafReader *reader, const VmafReaderConfig *config)
     const uint8_t *first;
     if (vmaf_source_peek(source, 1, &first))
         return vmaf_messages_fail(source->messages, -EINVAL, "%s is empty", source->name);
-    const VmafLibav *libav;
-    const int err = load(&libav, source->messages);
-    if (!err)
+    const VmafLibav *libav = load(&libav_module, source->messages);
+    if (libav)
         return vmaf_feed_open(reader, config, &libav->decoder);
-    return vmaf_messages_fail(source->messages, err,
+    return vmaf_messages_fail(source->messages, -ENOTSUP,
                               "%s is not Y4M; if it is raw YUV, give its --width, --height, "
                               "--pixel_format and --bitdepth. Other formats need libavformat and "
                               "libavcodec, which %s",

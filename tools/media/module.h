@@ -1,13 +1,18 @@
-/* The module that links libavformat, libavcodec and libswscale. Merely loading those costs more
- * than scoring a short clip, so it is loaded only for a file that needs it, and then stays. */
+/* The decoding libraries are linked by two modules, which are loaded when a file needs them and
+ * then stay. Merely loading libav costs more than scoring a short clip. libdav1d is kept out of the
+ * program as well, where its symbols would override those of the version that libavcodec links.
+ *
+ * A module has its own copies of the source and message code, and uses nothing of its loader. */
 
 #ifndef VMAF_MEDIA_MODULE_H
 #define VMAF_MEDIA_MODULE_H
 
 #include "media/decoder.h"
 
-/* Raise it with any change to the structs that cross: these, the source's and the messages'. */
-#define VMAF_LIBAV_SYMBOL vmaf_libav_1
+/* Raise these with any change to the structs that cross, also the source's and the messages'. */
+#define VMAF_LIBAV_SYMBOL vmaf_libav_1 /* a VmafLibav */
+#define VMAF_DAV1D_SYMBOL vmaf_dav1d_1 /* a VmafDecoder */
+#define VMAF_MODULE_EXPORT __attribute__((visibility("default")))
 
 /* What to say of a file whose content matches nothing; its argument is the file's name. */
 #define VMAF_UNKNOWN_KIND                                                                     \
@@ -30,7 +35,7 @@ typedef struct VmafLibav {
     void (*free_scale)(VmafScale *scale);
 } VmafLibav;
 
-/* Fails with a message that says why the source cannot be converted. */
-int vmaf_module_load_to_convert(const VmafLibav **libav, const VmafSource *source);
+/* NULL comes with a message that says why the source cannot be converted. */
+const VmafLibav *vmaf_module_load_to_convert(const VmafSource *source);
 
 #endif

@@ -45,10 +45,9 @@ static bool has_feed(const VmafReader *reader)
 int vmaf_reader_convert(VmafReader *reader, const VmafConversion *conversion)
 {
     const bool changes = vmaf_conversion_changes(conversion, &reader->facts);
-    const VmafLibav *libav;
-    int err = changes ? vmaf_module_load_to_convert(&libav, reader->source) : 0;
-    if (!err && changes && !has_feed(reader))
-        err = vmaf_feed_adopt(reader);
+    if (changes && !vmaf_module_load_to_convert(reader->source))
+        return -ENOTSUP;
+    const int err = changes && !has_feed(reader) ? vmaf_feed_adopt(reader) : 0;
     if (!err && has_feed(reader))
         vmaf_feed_convert(reader, conversion);
     return err ? err : changes;

@@ -1,6 +1,6 @@
 #include "media/libav/internal.h"
 
-__attribute__((visibility("default"))) const VmafLibav VMAF_LIBAV_SYMBOL = {
+VMAF_MODULE_EXPORT const VmafLibav VMAF_LIBAV_SYMBOL = {
     .decoder = {vmaf_decode_open, vmaf_decode_next, vmaf_decode_close},
     .recognises = vmaf_container_recognises,
     .convert = vmaf_scale_convert,

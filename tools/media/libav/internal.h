@@ -1,5 +1,4 @@
-/* The parts of the module. They are built with their own copies of the source and message code, and
- * use nothing else of the program that loads them. */
+/* The parts of the libav module. */
 
 #ifndef VMAF_MEDIA_LIBAV_INTERNAL_H
 #define VMAF_MEDIA_LIBAV_INTERNAL_H

@@ -100,7 +100,7 @@ static int set_up(VmafScale *scale, const Plan *plan)
         return err;
 
     /* Its result only tells whether the matrix mattered. */
-    const int *matrix = sws_getCoefficients(plan->matrix);
+    const int *matrix = sws_getCoefficients(plan->matrix ? plan->matrix : SWS_CS_ITU601);
     sws_setColorspaceDetails(scale->context, matrix, from->full_range, matrix, to->full_range, 0,
                              1 << 16, 1 << 16);
     scale->plan = *plan;

@@ -107,8 +107,6 @@ static int turn_upright(AVFrame **frame, Turn turn)
         turn_plane(to, from, p, AV_CEIL_RSHIFT(to->width, chroma ? format->log2_chroma_w : 0),
                    AV_CEIL_RSHIFT(to->height, chroma ? format->log2_chroma_h : 0), sizes[p], turn);
     }
-    if (format->flags & AV_PIX_FMT_FLAG_PAL)
-        memcpy(to->data[1], from->data[1], AVPALETTE_SIZE);
     av_frame_free(frame);
     *frame = to;
     return 0;
@@ -149,6 +147,8 @@ static enum AVPixelFormat usable_format(const AVFrame *frame, const VmafFrame *s
 {
     const AVPixFmtDescriptor *have = av_pix_fmt_desc_get(frame->format);
     const VmafPictureFormat *format = &shown->facts.format;
+    if (have->flags & AV_PIX_FMT_FLAG_PAL) /* libswscale would take BT.601 for any matrix */
+        return AV_PIX_FMT_RGB24;
     if (shown->facts.rgb) /* it goes to libswscale as it is, unless its pixels cannot be moved */
         return have->flags & (AV_PIX_FMT_FLAG_BITSTREAM | AV_PIX_FMT_FLAG_BAYER)
                    ? vmaf_planar_format("gbrp", format->bpc)

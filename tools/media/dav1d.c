@@ -1,22 +1,12 @@
-/* AV1 outside a container, through libdav1d. */
-
-#include "media/av1_framing.h"
-#include "media/config.h"
-#include "media/demuxer.h"
-#include "media/feed.h"
-
-static int av1_probe(VmafSource *source, const VmafReaderConfig *config)
-{
-    (void)config;
-    return vmaf_av1_identify(source) != VMAF_AV1_NONE;
-}
-
-#if VMAF_HAVE_DAV1D
+/* The module that decodes AV1 outside a container. */
 
 #include <dav1d/dav1d.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
+
+#include "media/av1_framing.h"
+#include "media/module.h"
 
 typedef struct Av1 {
     VmafAv1Framing framing;
@@ -29,8 +19,8 @@ typedef struct Av1 {
     int64_t faulty_unit;
 } Av1;
 
-static int av1_start(void **state, VmafSource *source, const VmafReaderConfig *config,
-                     uint64_t *n_frames)
+static int av1_open(void **state, VmafSource *source, const VmafReaderConfig *config,
+                    uint64_t *n_frames)
 {
     Av1 *av1 = *state = calloc(1, sizeof(*av1));
     if (!av1)
@@ -191,7 +181,7 @@ static int av1_next(void *state, VmafFrame *frame)
     return av1->fault;
 }
 
-static void av1_stop(void *state)
+static void av1_close(void *state)
 {
     Av1 *av1 = state;
     dav1d_data_unref(&av1->data);
@@ -200,23 +190,4 @@ static void av1_stop(void *state)
     free(av1);
 }
 
-static int av1_open(VmafReader *reader, const VmafReaderConfig *config)
-{
-    static const VmafDecoder decoder = {av1_start, av1_next, av1_stop};
-    return vmaf_feed_open(reader, config, &decoder);
-}
-
-#else
-
-static int av1_open(VmafReader *reader, const VmafReaderConfig *config)
-{
-    (void)config;
-    return vmaf_messages_fail(reader->source->messages, -ENOTSUP,
-                              "%s is AV1 and needs libdav1d, which this build lacks "
-                              "(-Ddav1d=enabled)",
-                              reader->source->name);
-}
-
-#endif
-
-const VmafDemuxer vmaf_demuxer_av1 = {av1_probe, av1_open, vmaf_feed_read, vmaf_feed_close};
+VMAF_MODULE_EXPORT const VmafDecoder VMAF_DAV1D_SYMBOL = {av1_open, av1_next, av1_close};
