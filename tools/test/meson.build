@@ -31,3 +31,20 @@ test('align', find_program(repo_root / 'core/test/support/run_cmocka.sh'),
   suite: 'unit',
   timeout: 300,
 )
+
+# The one file that differs comes before the job library's own.
+cli_without_decoders = executable('vmaf-without-decoders', files('../media/module.c'),
+  objects: vmaf_cli.extract_all_objects(recursive: false),
+  include_directories: include_directories('bare'),
+  dependencies: job_dep,
+)
+foreach name : ['decoding', 'scaling']
+  test('cli_' + name, cli_test_python,
+    args: ['-B', files('test_@0@.py'.format(name))],
+    env: cli_test_env,
+    depends: [vmaf_cli, cli_without_decoders],
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach
