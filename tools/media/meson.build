@@ -17,6 +17,7 @@ media_sources = files(
   'signature.c',
   'source.c',
   'stored.c',
+  'team.c',
   'y4m.c',
 )
 

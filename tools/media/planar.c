@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "media/team.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are used as samples");
 
 enum {
@@ -12,6 +14,8 @@ enum {
      */
     CHUNK_SIZE = 256 << 10,
     ALIGNMENT = 64,
+    MIN_TEAM = 4,
+    MIN_SLICE_SIZE = 128 << 10, /* worth waking a thread for */
 };
 
 typedef struct StoredPlane {
@@ -23,8 +27,19 @@ typedef struct Planar {
     VmafPlanarLayout layout;
     unsigned n_planes;
     StoredPlane planes[4];
-    uint16_t chunk[CHUNK_SIZE / 2]; /* for rows that cannot go straight into the picture */
+    VmafTeam *team; /* NULL with one slice */
+    unsigned n_slices;
+    uint8_t *chunks; /* one for each, for rows that cannot go straight into the picture */
 } Planar;
+
+/* One frame's reading. A slice is a band of every plane. */
+typedef struct Reading {
+    const VmafReader *reader;
+    VmafPicture *pic;
+    unsigned planes;
+    VmafSource *source;
+    unsigned slice, n_slices;
+} Reading;
 
 VmafPlaneSize vmaf_planar_size(const VmafPictureFormat *format, unsigned plane)
 {
@@ -54,9 +69,9 @@ VmafPicture *vmaf_planar_alloc(const VmafPictureFormat *format)
     return pic;
 }
 
-int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout)
+int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout, unsigned n_threads)
 {
-    Planar *planar = malloc(sizeof(*planar));
+    Planar *planar = reader->state = calloc(1, sizeof(*planar));
     if (!planar)
         return vmaf_messages_fail_memory(reader->source->messages);
     planar->layout = layout;
@@ -69,8 +84,22 @@ int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout)
             size.w = (size.w + 1) / 2;
         planar->planes[p] = (StoredPlane){size.w, size.h, (size_t)size.w << (format->bpc > 8)};
     }
-    reader->state = planar;
+    const unsigned most = MIN(n_threads / 2, vmaf_planar_frame_size(reader) / MIN_SLICE_SIZE);
+    planar->n_slices = reader->source->seekable && most >= MIN_TEAM ? most : 1;
+    if (!(planar->chunks = malloc((size_t)planar->n_slices * CHUNK_SIZE)) ||
+        (planar->n_slices > 1 && !(planar->team = vmaf_team_new(planar->n_slices))))
+        return vmaf_messages_fail_memory(reader->source->messages);
     return 0;
+}
+
+void vmaf_planar_close(void *state)
+{
+    Planar *planar = state;
+    if (planar) {
+        vmaf_team_free(planar->team);
+        free(planar->chunks);
+    }
+    free(planar);
 }
 
 uint64_t vmaf_planar_frame_size(const VmafReader *reader)
@@ -194,29 +223,33 @@ void vmaf_planar_fill_neutral(VmafPicture *pic, unsigned plane)
     }
 }
 
-/* Reads the next `n_rows` rows of a plane into the top of the picture, or drops them if `pic` is
- * NULL. */
-static int read_rows(VmafReader *reader, unsigned plane, unsigned n_rows, VmafPicture *pic,
-                     bool check)
+/* Reads rows `first` to `end` - 1 of a plane, which come next, and drops them if `pic` is NULL. */
+static int read_rows(const Reading *r, unsigned plane, unsigned first, unsigned end,
+                     VmafPicture *pic)
 {
-    Planar *planar = reader->state;
+    const VmafReader *reader = r->reader;
+    const Planar *planar = reader->state;
     const StoredPlane *stored = &planar->planes[plane];
-    if (!pic && !check && reader->source->seekable)
-        return vmaf_source_skip(reader->source, (uint64_t)stored->row_size * n_rows);
+    const bool check = r->pic && reader->format.bpc % 8;
+    if (first >= end)
+        return 0;
+    if (!pic && !check && r->source->seekable)
+        return vmaf_source_skip(r->source, (uint64_t)stored->row_size * (end - first));
 
     const bool direct = pic && pic->w[plane] == stored->w && pic->bpc == reader->format.bpc &&
                         !(plane && planar->layout == VMAF_PLANAR_411);
     const ptrdiff_t stride = direct ? pic->stride[plane] : (ptrdiff_t)stored->row_size;
-    const unsigned step = direct && !check ? n_rows : CHUNK_SIZE / stored->row_size;
+    const unsigned step = direct && !check ? end - first : CHUNK_SIZE / stored->row_size;
+    uint8_t *chunk = planar->chunks + (size_t)r->slice * CHUNK_SIZE;
     int err = 0;
-    for (unsigned y = 0; y < n_rows && !err; y += step) {
-        const unsigned count = MIN(step, n_rows - y);
-        uint8_t *rows = direct ? picture_row(pic, plane, y) : (uint8_t *)planar->chunk;
-        err = vmaf_source_read_rows(reader->source, rows, stride, stored->row_size, count);
+    for (unsigned y = first; y < end && !err; y += step) {
+        const unsigned count = MIN(step, end - y);
+        uint8_t *rows = direct ? picture_row(pic, plane, y) : chunk;
+        err = vmaf_source_read_rows(r->source, rows, stride, stored->row_size, count);
         for (unsigned i = 0; i < count && !err; i++) {
             const void *row = rows + i * stride;
             if (check)
-                err = vmaf_planar_check_row(reader->source, reader->index, plane, row, stored->w,
+                err = vmaf_planar_check_row(r->source, reader->index, plane, row, stored->w,
                                             reader->format.bpc);
             if (pic && !direct)
                 convert_row(reader, row, pic, plane, y + i);
@@ -225,18 +258,46 @@ static int read_rows(VmafReader *reader, unsigned plane, unsigned n_rows, VmafPi
     return err;
 }
 
+/* Takes the source through the whole frame. */
+static int read_slice(const Reading *r)
+{
+    const Planar *planar = r->reader->state;
+    int err = 0;
+    for (unsigned p = 0; p < planar->n_planes && !err; p++) {
+        const uint64_t row_size = planar->planes[p].row_size;
+        const unsigned h = planar->planes[p].h;
+        const unsigned first = h * r->slice / r->n_slices, end = h * (r->slice + 1) / r->n_slices;
+        const unsigned kept = r->pic && (r->planes >> p & 1) && r->pic->w[p] ? r->pic->h[p] : 0;
+        if ((err = first ? vmaf_source_skip(r->source, row_size * first) : 0) ||
+            (err = read_rows(r, p, first, MIN(kept, end), r->pic)) ||
+            (err = read_rows(r, p, MAX(kept, first), end, NULL)))
+            break;
+        err = end < h ? vmaf_source_skip(r->source, row_size * (h - end)) : 0;
+    }
+    return err;
+}
+
+static int read_slice_apart(void *user, unsigned slice)
+{
+    Reading reading = *(const Reading *)user;
+    VmafMessages dropped;
+    VmafSource source = vmaf_source_fork(reading.source, &dropped);
+    reading.source = &source;
+    reading.slice = slice;
+    reading.n_slices = ((const Planar *)reading.reader->state)->n_slices;
+    return read_slice(&reading);
+}
+
 int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
     const Planar *planar = reader->state;
-    const bool check = pic && reader->format.bpc % 8;
-    for (unsigned p = 0; p < planar->n_planes; p++) {
-        const unsigned kept = pic && (planes >> p & 1) && pic->w[p] ? pic->h[p] : 0;
-        int err = kept ? read_rows(reader, p, kept, pic, check) : 0;
-        if (!err)
-            err = read_rows(reader, p, planar->planes[p].h - kept, NULL, check);
-        if (err)
-            return err;
-    }
+    Reading whole = {reader, pic, planes, reader->source, .n_slices = 1};
+    /* After a team's failure, reading alone finds the first fault and words it. */
+    const int err = pic && planar->team && vmaf_team_run(planar->team, read_slice_apart, &whole)
+                        ? vmaf_source_skip(reader->source, vmaf_planar_frame_size(reader))
+                        : read_slice(&whole);
+    if (err)
+        return err;
     for (unsigned p = planar->n_planes; pic && p < 3; p++) {
         if (planes >> p & 1)
             vmaf_planar_fill_neutral(pic, p);

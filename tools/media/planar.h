@@ -34,8 +34,12 @@ void vmaf_planar_fill_neutral(VmafPicture *pic, unsigned plane);
 int vmaf_planar_check_row(const VmafSource *source, uint64_t index, unsigned plane,
                           const uint16_t *row, unsigned w, unsigned bpc);
 
-/* Makes the state of a reader whose format is set. free() releases it. */
-int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout);
+/* Makes the state of a reader whose format is set. From 8 `n_threads` up, half as many read
+ * each large frame of a file together. */
+int vmaf_planar_open(VmafReader *reader, VmafPlanarLayout layout, unsigned n_threads);
+
+/* A demuxer's `close`. */
+void vmaf_planar_close(void *state);
 
 /* In bytes, as stored. */
 uint64_t vmaf_planar_frame_size(const VmafReader *reader);

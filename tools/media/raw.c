@@ -26,7 +26,7 @@ static int raw_probe(VmafSource *source, const VmafReaderConfig *config)
 static int raw_open(VmafReader *reader, const VmafReaderConfig *config)
 {
     reader->format = config->raw;
-    int err = vmaf_planar_open(reader, VMAF_PLANAR_PLAIN);
+    int err = vmaf_planar_open(reader, VMAF_PLANAR_PLAIN, config->n_threads);
     if (err)
         return err;
     const uint64_t frame_size = vmaf_planar_frame_size(reader);
@@ -65,4 +65,4 @@ static int raw_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     return vmaf_planar_read(reader, pic, planes);
 }
 
-const VmafDemuxer vmaf_demuxer_raw = {raw_probe, raw_open, raw_read, free};
+const VmafDemuxer vmaf_demuxer_raw = {raw_probe, raw_open, raw_read, vmaf_planar_close};

@@ -11,7 +11,7 @@ typedef struct VmafDemuxer VmafDemuxer;
 typedef struct VmafReaderConfig {
     VmafPictureFormat raw; /* describes a file that does not describe itself; zeros for none */
     bool no_film_grain;    /* decode without the grain that the stream asks to be added */
-    unsigned n_threads;    /* for a codec's own use; 0 is as 1 */
+    unsigned n_threads;    /* for decoding or reading; 0 is as 1 */
 } VmafReaderConfig;
 
 typedef struct VmafReader {

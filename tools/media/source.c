@@ -63,6 +63,12 @@ int vmaf_source_hand_over(VmafSource *source, VmafSource *heir, VmafMessages *me
     return 0;
 }
 
+VmafSource vmaf_source_fork(const VmafSource *source, VmafMessages *messages)
+{
+    return (VmafSource){source->name,   messages,         source->fd,
+                        source->status, .seekable = true, .position = source->position};
+}
+
 void vmaf_source_interrupt(VmafSource *source)
 {
     while (source->interruptible && write(source->interrupt[1], "", 1) < 0 && errno == EINTR)
@@ -89,9 +95,11 @@ static ssize_t read_some(VmafSource *source, const struct iovec *parts, unsigned
 {
     if (!await_input(source))
         return vmaf_messages_fail(source->messages, -ECANCELED, "%s was closed", source->name);
+    const uint64_t offset = source->position + source->ahead_end - source->ahead_start;
     ssize_t size;
     do
-        size = readv(source->fd, parts, (int)n_parts);
+        size = source->seekable ? preadv(source->fd, parts, (int)n_parts, (off_t)offset)
+                                : readv(source->fd, parts, (int)n_parts);
     while (size < 0 && errno == EINTR);
     if (size < 0)
         return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
@@ -149,8 +157,9 @@ ssize_t vmaf_source_read_some(VmafSource *source, void *bytes, size_t size)
 
 int vmaf_source_seek(VmafSource *source, uint64_t position)
 {
-    if (lseek(source->fd, (off_t)position, SEEK_SET) < 0)
-        return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
+    if (position > INT64_MAX)
+        return vmaf_messages_fail(source->messages, -EINVAL, "%s points outside itself",
+                                  source->name);
     take_peeked(source, NULL, UINT64_MAX);
     source->position = position;
     return 0;
@@ -190,14 +199,10 @@ int vmaf_source_read_rows(VmafSource *source, uint8_t *rows, ptrdiff_t stride, s
 int vmaf_source_skip(VmafSource *source, uint64_t size)
 {
     const uint64_t unread = size - take_peeked(source, NULL, size);
-    if (unread) {
-        /* Seeking past the end succeeds, so the length decides; the file may have grown. */
-        if (size > vmaf_source_remaining(source) &&
-            (fstat(source->fd, &source->status) || size > vmaf_source_remaining(source)))
-            return -ENODATA;
-        if (lseek(source->fd, (off_t)unread, SEEK_CUR) < 0)
-            return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
-    }
+    /* The file may have grown. */
+    if (unread && size > vmaf_source_remaining(source) &&
+        (fstat(source->fd, &source->status) || size > vmaf_source_remaining(source)))
+        return -ENODATA;
     source->position += size;
     return 0;
 }

@@ -39,6 +39,9 @@ void vmaf_source_close(VmafSource *source);
  * useful. Close both, also after a failure, which is reported through `source`. */
 int vmaf_source_hand_over(VmafSource *source, VmafSource *heir, VmafMessages *messages);
 
+/* A second position in a seekable source, for any thread. It must not peek, or be closed. */
+VmafSource vmaf_source_fork(const VmafSource *source, VmafMessages *messages);
+
 /* Makes an heir's wait for a pipe, now or later, fail with -ECANCELED. Thread-safe. */
 void vmaf_source_interrupt(VmafSource *source);
 

@@ -163,7 +163,6 @@ static int y4m_probe(VmafSource *source, const VmafReaderConfig *config)
 
 static int y4m_open(VmafReader *reader, const VmafReaderConfig *config)
 {
-    (void)config;
     VmafSource *source = reader->source;
     const uint8_t *line;
     const int size = peek_line(source, SIGNATURE_SIZE, &line);
@@ -182,7 +181,7 @@ static int y4m_open(VmafReader *reader, const VmafReaderConfig *config)
     if (!err)
         err = vmaf_source_skip(source, size);
     if (!err)
-        err = vmaf_planar_open(reader, layout);
+        err = vmaf_planar_open(reader, layout, config->n_threads);
     if (!err)
         reader->n_frames =
             vmaf_source_remaining(source) / (MARKER_SIZE + 1 + vmaf_planar_frame_size(reader));
@@ -207,4 +206,4 @@ static int y4m_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     return err ? err : vmaf_planar_read(reader, pic, planes);
 }
 
-const VmafDemuxer vmaf_demuxer_y4m = {y4m_probe, y4m_open, y4m_read, free};
+const VmafDemuxer vmaf_demuxer_y4m = {y4m_probe, y4m_open, y4m_read, vmaf_planar_close};

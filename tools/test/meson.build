@@ -6,6 +6,8 @@ cli_test_python = find_program('python3')
 cli_test_env = {'VMAF_CLI': vmaf_cli.full_path()}
 cli_tests = ['arguments', 'determinism', 'inputs', 'metrics', 'outputs', 'terminal']
 
+cli_tests += 'many_readers'
+
 # With CUDA, the simulator's folder declares this one.
 cli_cuda_test = files('test_cuda.py')
 if not get_option('enable_cuda')

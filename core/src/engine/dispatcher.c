@@ -181,7 +181,7 @@ static int start(VmafDispatcher *d, const VmafPlan *const *plans, unsigned n_pla
 
     if (!d->tasks.count && d->accelerator)
         n_threads = VMAF_MIN(n_threads, VMAF_ACCELERATOR_THREADS);
-    const unsigned n_slots = VMAF_MAX(n_threads + 1, d->accelerator ? VMAF_ACCELERATOR_SLOTS : 0U);
+    const unsigned n_slots = VMAF_MAX(n_threads + 1, d->accelerator ? VMAF_ACCELERATOR_SLOTS : 1U);
     err = allocate(d, VMAF_MAX(n_threads, 1), n_slots);
     if (!err && d->accelerator)
         err = d->accelerator->ops->start(d->accelerator, plans[0], n_slots);
