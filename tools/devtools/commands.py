@@ -16,6 +16,7 @@ COMMANDS = {
     "install": ("packages", "install the Debian packages that a job needs"),
     "nsight": ("nsight", "install Nsight's tools for the tests, and print the path of nsys"),
     "bench": ("bench", "time vmaf, alone or against a libvmaf binary"),
+    "bench-decode": ("bench_decode", "time the decoders against FFmpeg in pipes; check memory"),
     "lint": ("lint", "check the format, the C code, the Python code and its types"),
 }
 

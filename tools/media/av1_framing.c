@@ -109,7 +109,7 @@ static bool starts_as(VmafSource *source, uint64_t (*find)(VmafAv1Framing *, Cur
     Cursor cursor = {source};
     for (unsigned i = 0; i < 2; i++) {
         const uint64_t size = find(&framing, &cursor);
-        if (obu_type(take_bytes(&cursor, 1)) != types[i] || (!i && size > 10))
+        if (obu_type(take_bytes(&cursor, 1)) != types[i] || (!i && size > 3))
             return false;
         cursor.offset += size - 1;
     }

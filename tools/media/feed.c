@@ -59,7 +59,7 @@ static double place_in_time(Feed *feed, double timestamp)
     if (feed->index && step > 0 && step < LONGEST_HOLD)
         return feed->time = timestamp - feed->origin;
     if (feed->index)
-        feed->time += feed->period;
+        feed->time += isnan(feed->period) ? 0 : feed->period;
     else
         feed->time = isnan(timestamp) && isnan(feed->period) ? NAN : 0;
     if (!isnan(timestamp))

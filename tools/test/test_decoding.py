@@ -223,6 +223,9 @@ class Formats(EncodeTest):
         ("alpha.mkv", "-c:v ffv1 -pix_fmt yuva444p -frames 2"),
         ("prores.mov", "-c:v prores -frames 2"),
         ("still.jpg", "-frames 1"),
+        ("still.tiff", "-frames 1 -pix_fmt yuv444p"),
+        ("still.webp", "-frames 1"),
+        ("preview.jpg", "-frames 1 -s 32x32"),
         ("grain.mkv", f"{AV1} -aom-params film-grain-test=1 -frames 3"),
         ("fields.ts", "-c:v mpeg2video -flags +ildct+ilme"),
         ("nv12.nut", "-c:v rawvideo -pix_fmt nv12"),
@@ -250,7 +253,13 @@ class Formats(EncodeTest):
         self.assert_decodes("mono.mkv")
 
     def test_a_still_image_is_one_frame(self):
-        self.assert_decodes("still.jpg", frames=1)
+        for name in ("still.jpg", "still.tiff", "still.webp"):
+            self.assert_decodes(name, frames=1)
+
+    def test_the_preview_that_a_camera_appends_to_a_photo_is_no_frame(self):
+        jpeg, index = self.content("still.jpg"), b"\xff\xe2\0\x0eMPF\0II*\0\x08\0\0\0"
+        self.write("photo", jpeg[:2] + index + jpeg[2:] + self.content("preview.jpg"))
+        self.assert_same("still.jpg.y4m", "photo", frames=1)
 
     def test_packed_samples_are_put_into_planes_unasked(self):
         self.assert_same("source.y4m", "nv12.nut", frames=FRAMES)
@@ -285,6 +294,7 @@ class Presentation(EncodeTest):
     encodes = (
         ("plain.mp4", X264),
         ("deep.mp4", f"{X264} {DEEP} -frames 2"),
+        ("plain.webm", f"{VP9} -frames 2 -color_range tv"),
         ("large.ts", X264),
         ("small.ts", f"{X264} -s 48x32"),
         ("large.obu", f"{AV1} -frames 2"),
@@ -311,8 +321,14 @@ class Presentation(EncodeTest):
             f"-map 1 -c copy edited.mp4 -map 0 -vf trim=start_frame=5 {Y4M} edited.mp4.y4m",
             r"-map 2 -c copy -bsf noise=drop=lt(n\\,2) cut.ts",
         )
+        # PixelCropBottom takes the place of the colour description.
+        webm = bytearray(cls.stocked("plain.webm").read_bytes())
+        at = webm.index(b"\x55\xb0")
+        size = webm[at + 2] & 127
+        webm[at : at + 3 + size] = b"\x54\xaa" + bytes([128 + size]) + (4).to_bytes(size, "big")
+        cls.stocked("cropped.webm").write_bytes(webm)
         turns = (f"turn{i}.mp4" for i in range(len(cls.TURNS)))
-        cls.decode(*turns, "deep-turn.mp4", "cut.ts", "large.ts")
+        cls.decode(*turns, "deep-turn.mp4", "cropped.webm", "cut.ts", "large.ts")
 
     def test_rotation_and_mirroring_are_applied(self):
         self.assertIn(b" W64 H96 ", self.content("turn0.mp4.y4m"))
@@ -326,6 +342,11 @@ class Presentation(EncodeTest):
 
     def test_cropping_is_applied_to_the_sample(self):
         self.assert_decodes("cropped.mp4", frames=FRAMES)
+
+    def test_cropping_by_the_container_is_applied(self):
+        if b" H60 " not in self.content("cropped.webm.y4m")[:30]:
+            self.skipTest("libavformat reports a container's cropping only from FFmpeg 7.1")
+        self.assert_decodes("cropped.webm")
 
     def test_an_edit_list_hides_the_frames_before_it(self):
         self.assert_decodes("edited.mp4", frames=FRAMES - 5)

@@ -227,9 +227,23 @@ static int check_packet(VmafContainer *container, const AVPacket *packet)
     return 0;
 }
 
+/* Cameras and phones append previews, gain maps or a short film to a JPEG, and say so inside it. */
+static bool is_photo_with_extras(const VmafContainer *container, const AVPacket *packet)
+{
+    static const struct {
+        const char *bytes;
+        size_t size;
+    } marks[] = {{"MPF\0MM", 6}, {"MPF\0II", 6}, {"MotionPhoto", 11}, {"MicroVideo", 10}};
+    for (size_t i = 0; i < VMAF_TOOLS_COUNT(marks) && is_format(container, "jpeg_pipe"); i++) {
+        if (memmem(packet->data, packet->size, marks[i].bytes, marks[i].size))
+            return true;
+    }
+    return false;
+}
+
 int vmaf_container_read(VmafContainer *container, AVPacket *packet)
 {
-    for (;;) {
+    while (!container->ended) {
         av_packet_unref(packet);
         int err = av_read_frame(container->demuxer, packet);
         if (err < 0)
@@ -244,9 +258,11 @@ int vmaf_container_read(VmafContainer *container, AVPacket *packet)
         }
         if ((err = check_packet(container, packet)))
             return err;
+        container->ended = !container->started && is_photo_with_extras(container, packet);
         container->started = true;
         return 1;
     }
+    return 0;
 }
 
 bool vmaf_container_has_clock(const VmafContainer *container)

@@ -49,9 +49,11 @@ static int open_decoder(Decoding *decoding, const VmafReaderConfig *config)
     decoder->thread_count = (int)MIN(MAX(config->n_threads, 1), MAX_THREADS);
     if (config->no_film_grain)
         decoder->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
-    /* Strict H.264 would refuse sound streams that were cut at an open GOP. Its damage shows as
-     * concealment instead, which slice threads would turn off. */
-    decoder->err_recognition = AV_EF_CRCCHECK | (id == AV_CODEC_ID_H264 ? 0 : AV_EF_EXPLODE);
+    /* When strict, TIFF refuses tags that it does not know, and H.264 sound streams that were cut
+     * at an open GOP. Damage to H.264 shows as concealment instead, which slice threads turn off.
+     */
+    const bool strict = id != AV_CODEC_ID_H264 && id != AV_CODEC_ID_TIFF;
+    decoder->err_recognition = AV_EF_CRCCHECK | (strict ? AV_EF_EXPLODE : 0);
     if (id == AV_CODEC_ID_H264)
         decoder->thread_type = FF_THREAD_FRAME;
 

@@ -45,6 +45,7 @@ typedef struct VmafContainer {
     AVStream *stream;
     bool unsure;         /* the format is a guess */
     bool started;        /* a packet has been given out */
+    bool ended;          /* the rest of the file is not video */
     unsigned suspense;   /* packets within which a key frame must excuse a break in the stream */
     const char *warning; /* for the caller to take */
 } VmafContainer;
