@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 
-from support import BAD_FRAMES, FAILED, PAIR, PSNR, USAGE, CliTest, main, make_pair
+from support import BAD_FRAMES, FAILED, PAIR, PSNR, USAGE, CliTest, extractors, main, make_pair
 
 SIMULATOR = os.environ.get("VMAF_CUDA_SIM")  # its folder
 TWINS = os.environ.get("VMAF_CUDA_TWINS", "").split()  # none in a build without CUDA
@@ -24,9 +24,10 @@ TWIN_CASES = {
     "float_adm": (SMALL, "adm_enhn_gain_limit=1.0"),
     "float_ansnr": (SMALL, None),
     "float_moment": (SMALL, None),
-    "float_motion": (SMALL, None),
+    "float_motion": (SMALL, "motion_add_uv=true:motion_add_scale1=true"),
     "float_psnr": (SMALL, None),
     "float_ssim": (SMALL, None),
+    "float_ms_ssim": (LARGE, None),
     "float_vif": (SMALL, "vif_enhn_gain_limit=1.0"),
     "psnr_hvs": (SMALL, None),
     "ciede": (SMALL, None),
@@ -39,6 +40,8 @@ TWIN_CASES = {
 RUNS = [("420", 8, ((1, 0), (2, 3))), ("422", 10, ((3, 1),)), ("444", 12, ((4, 7),))]
 VMAF = ("-m", "version=vmaf_v0.6.1")
 NEG = ("-m", "version=vmaf_v0.6.1neg:name=neg")
+ADM_AND_MOTION = {"adm": ("adm_total", FRAMES), "motion": ("motion_sad", FRAMES - 1)}
+CAMBI = {"cambi": ("cambi_banding", FRAMES)}
 
 
 @functools.cache
@@ -130,6 +133,10 @@ class Simulated(CliTest):
 
 
 class Scores(Simulated):
+    def need_model(self, name):
+        if not re.search(rf"(?m)^{re.escape(name)} +built in", self.succeeds("--list-models")):
+            self.skipTest("the official models are not built in")
+
     def check_twin(self, name):
         size, options = TWIN_CASES.get(name, (LARGE, None))
         args = ["-n", f"--feature={name}"] + ([f"--feature={name}={options}"] if options else [])
@@ -139,19 +146,48 @@ class Scores(Simulated):
                 self.assert_as_on_cpu(args, settings)
 
     def test_neg_beside_vmaf_costs_no_launch(self):
-        if not {"adm", "motion", "vif"} <= set(TWINS):
-            self.skipTest("VMAF's extractors do not all have twins")
-        if not re.search(r"(?m)^vmaf_v0\.6\.1neg +built in", self.succeeds("--list-models")):
-            self.skipTest("the official models are not built in")
+        self.need_model("vmaf_v0.6.1neg")
         self.write_pair(*clips(SMALL))
         alone = self.assert_as_on_cpu(VMAF, [(5, 2)])
         self.assertEqual(self.assert_as_on_cpu(VMAF + NEG, [(6, 0), (7, 4)]), alone)
 
+    def assert_wholly_on_device(self, args, launches):
+        """`launches` has, for each twin, one of its kernels and how often it must run."""
+        want = self.log(*PAIR, *args, "--no_cuda")
+        flags = ("--backend=cuda", "--threads=2", "--profile", "-o-", "--json", "--precision=max")
+        done = self.vmaf(*PAIR, *args, *flags)
+        self.assertEqual(json.loads(done.stdout)["frames"], want["frames"])
+        rows = re.findall(r"(?m)^(\w+) +(extract/\w+) +(\d+) ", done.stderr)
+        self.assertEqual(
+            set(rows), {(f"{name}_cuda", "extract/cuda", str(FRAMES)) for name in launches}
+        )
+        counted = self.report()["launches"]
+        for kernel, count in launches.values():
+            self.assertEqual(counted.get(kernel), count, kernel)
+
     def test_a_v1_model_runs_wholly_on_the_device(self):
-        if not re.search(r"(?m)^vmaf_v1\.0\.16_3d0h +built in", self.succeeds("--list-models")):
-            self.skipTest("the official models are not built in")
+        self.need_model("vmaf_v1.0.16_3d0h")
         self.write_pair(*clips(LARGE, "444", 12))
-        self.assert_as_on_cpu(("-m", "version=vmaf_v1.0.16_3d0h"), [(9, 2)])
+        launches = {**ADM_AND_MOTION, **CAMBI, "speed_chroma": ("speed_covariance", FRAMES)}
+        self.assert_wholly_on_device(("-m", "version=vmaf_v1.0.16_3d0h"), launches)
+
+    def test_the_aom_preset_runs_wholly_on_the_device(self):
+        self.need_model("vmaf_v0.6.1neg")
+        self.write_pair(*clips(LARGE, "422", 10))
+        launches = {
+            **ADM_AND_MOTION,
+            **CAMBI,
+            "ciede": ("ciede_sum", FRAMES),
+            "float_ms_ssim": ("ssim_level", (5 + 1) * FRAMES),  # the two share it
+            "float_ssim": ("ssim_level", (5 + 1) * FRAMES),
+            "psnr": ("psnr_sse", FRAMES),
+            "psnr_hvs": ("psnr_hvs_sum", FRAMES),
+            "vif": ("vif_scale3", FRAMES),
+        }
+        self.assert_wholly_on_device(("--aom_ctc=v7.0",), launches)
+
+    def test_every_metric_has_a_twin(self):
+        self.assertEqual(set(extractors()) - {"null"}, set(TWINS))
 
     def test_heat_maps_send_only_cambi_to_the_cpu(self):
         self.write_pair(*clips(LARGE))
@@ -161,6 +197,7 @@ class Scores(Simulated):
         self.assertRegex(done.stderr, r": psnr_cuda; cpu \(\w+\): cambi\n")
         self.assertGreater(json.loads(done.stdout)["pooled_metrics"]["cambi"]["min"], 0)
         self.assertEqual(len(list((self.folder / "maps").iterdir())), 5)
+        self.assertEqual([name for name, n in self.report()["launches"].items() if n], ["psnr_sse"])
 
     def test_subsampled_frames_score_as_on_the_cpu(self):
         self.assert_as_on_cpu((*PSNR, "--feature=motion", "--subsample=2"), [(8, 2)])
@@ -185,6 +222,19 @@ class Choice(Simulated):
         shown = self.vmaf(*PAIR, *args, "--backend=auto").stderr
         self.assertRegex(shown, r"\Abackend: cuda \(.+\): psnr_cuda; cpu \(\w+\): motion\n\Z")
         self.assertGreaterEqual(self.launches(), FRAMES)
+
+    def test_a_twins_name_scores_as_its_extractors(self):
+        want = self.scores(*PAIR, "-n", "--feature=float_vif", "--no_cuda")
+        for name in ("float_vif", "float_vif_cuda"):
+            self.assertEqual(self.scores(*PAIR, "-n", f"--feature={name}"), want)
+            launches = {kernel: n for kernel, n in self.report()["launches"].items() if n}
+            self.assertEqual(launches, {f"float_vif_scale{i}": FRAMES for i in range(4)})
+
+    def test_an_option_that_a_twin_lacks_gives_a_notice_and_the_cpus_scores(self):
+        args = (*PAIR, "-n", "--feature=float_adm=adm_p_norm=2.5")
+        notice = "float_adm runs on the CPU: float_adm_cuda cannot use an adm_p_norm"
+        self.assertEqual(self.scores(*args, warning=notice), self.scores(*args, "--no_cuda"))
+        self.assertEqual(self.launches(), 0)
 
     def test_a_misspelt_twin_is_refused(self):
         self.refuses(FAILED, 'no extractor "psnt_cuda".*"psnr"', *PAIR, "-n", "--feature=psnt_cuda")
