@@ -70,8 +70,12 @@ def stages(names: Sequence[str], simulated: bool) -> list[list[Check]]:
     alone = [gpu_rows.Speed(gpu_rows.of_features(name, name)) for name in names]
     timed = [speed_check(row) for row in gpu_rows.SPEEDS + alone]
     sanitized: list[Check] = [
-        (f"compute-sanitizer: {tool}", partial(gpu_checks.sanitizer, tool=tool, work=every))
+        (
+            f"compute-sanitizer: {tool}, {work.name}",
+            partial(gpu_checks.sanitizer, tool=tool, work=work),
+        )
         for tool in ("memcheck", "racecheck")
+        for work in (every, gpu_rows.OPTIONS)
     ]
     profiled: Check = ("Nsight Compute: VMAF", partial(gpu_checks.profile, work=gpu_rows.VMAF))
     return [exact, *([timed] if simulated else ([row] for row in timed)), [profiled], sanitized]
@@ -108,15 +112,13 @@ def check_all(simulated: bool, output: Path | None) -> int:
         (output / name).unlink(missing_ok=True)
     checker, bench = (folder / cuda.target(folder, name) for name in PROGRAMS)
     deadline = (time.monotonic() if simulated else started) + SECONDS
-    rig = Rig(
-        folder / prepare.CLI_TARGET, checker, bench, env, simulated, output, deadline, twins(folder)
-    )
+    rig = Rig(folder / prepare.CLI_TARGET, checker, bench, env, simulated, output, deadline)
 
     say(f"checking on {'the simulator' if simulated else 'GPU 0'}; the log is {output}/log.txt")
     with ThreadPoolExecutor(min(cores(), 8)) as pool:
         results = [
             result
-            for stage in stages(rig.twins, simulated)
+            for stage in stages(twins(folder), simulated)
             for result in pool.map(partial(attempt, rig), stage)
         ]
     (output / "table.txt").write_text(f"{table(results)}\n")

@@ -31,7 +31,6 @@ class Rig:
     simulated: bool
     output: Path  # for the log and the profile
     deadline: float  # of time.monotonic()
-    twins: Sequence[str]
 
     def run(self, command: Command, unsupported: str = "") -> str:
         """The program's output, which is also logged. If it matches `unsupported`, a skip."""
@@ -67,12 +66,10 @@ class Rig:
         raise UnavailableError(f"{name} was not found")
 
 
-def left_on_cpu(rig: Rig, output: str) -> str:
-    """Names the extractors that have no twin. One that has, and did not use it, is a failure."""
-    passes = re.search(r"(?m)^backend: .*\bcpu \(.*?\): (.*)", output)
-    if passes and set(passes[1].split(", ")) & set(rig.twins):
+def require_gpu(output: str) -> None:
+    """An extractor that fell back to the CPU would pass every comparison."""
+    if passes := re.search(r"(?m)^backend: .*\bcpu \(.*?\): (.*)", output):
         raise DevError(f"a twin was not used; on the CPU: {passes[1]}")
-    return f"; on the CPU: {passes[1]}" if passes else ""
 
 
 def kernels(rig: Rig, twin: str) -> str:
@@ -100,8 +97,9 @@ def same_scores(rig: Rig, command: Command, gpu_flags: Sequence[str]) -> str:
             if a != b
         ]
         raise DevError("\n".join(faults or ["the logs have different rows or columns"]))
+    require_gpu(output)
     count = sum(bool(score) for row in want[1:] for score in row[1:])
-    return f"{count} scores{left_on_cpu(rig, output)}"
+    return f"{count} scores"
 
 
 def parity(rig: Rig, work: Work) -> str:
@@ -141,11 +139,12 @@ def conformance(rig: Rig) -> str:
 
 def speed(rig: Rig, row: Speed) -> str:
     output = rig.run(rig.bench_command(row))
+    require_gpu(output)
     fps = float(re.findall(r"(?m)^fps: (.*)", output)[0])
     target = f"; H100 target {row.target}" if row.target else ""
     if rig.simulated:
-        return f"runs, untimed{target}{left_on_cpu(rig, output)}"
-    found = f"{fps:.0f} fps{target}{left_on_cpu(rig, output)}"
+        return f"runs, untimed{target}"
+    found = f"{fps:.0f} fps{target}"
     if row.target and fps < row.target and re.search(r"cuda \(.*\bH[12]00\b", output):
         raise DevError(found)
     return found

@@ -27,9 +27,16 @@ VMAF = of_models("VMAF", "vmaf_v0.6.1")
 WITH_NEG = of_models("VMAF and NEG", "vmaf_v0.6.1", "vmaf_v0.6.1neg")
 V1 = of_models("VMAF v1", "vmaf_v1.0.16_3d0h")
 AOM = Work("AOM CTC v7.0", ("--aom_ctc=v7.0",), WITH_NEG.models)
+# Reaches the kernels that default options do not launch.
+OPTIONS = of_features(
+    "other options",
+    "float_vif=vif_kernelscale=1.5:vif_prescale=0.5:vif_prescale_method=bicubic",
+    "float_motion=motion_add_scale1=true:motion_add_uv=true",
+    "float_ssim=scale=2",
+)
 
 # Compared with the CPU, as is a run of every twin.
-PARITY = [WITH_NEG, V1]
+PARITY = [WITH_NEG, V1, OPTIONS]
 
 
 @dataclass(frozen=True)

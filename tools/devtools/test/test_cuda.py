@@ -90,9 +90,7 @@ class Verdicts(StandIns):
     def setUp(self):
         super().setUp()
         self.program = self.script("program", "")
-        self.rig = gpu_checks.Rig(
-            *[self.program] * 3, {}, False, self.home, time.monotonic() + 600, ["psnr"]
-        )
+        self.rig = gpu_checks.Rig(*[self.program] * 3, {}, False, self.home, time.monotonic() + 600)
         self.work = gpu_rows.of_features("psnr", "psnr")
 
     def verdict(self, body, check, *arguments):
@@ -107,8 +105,8 @@ class Verdicts(StandIns):
             self.assertEqual(self.verdict(body, gpu_checks.speed, row), want)
 
     def test_a_twin_that_was_not_used_fails(self):
-        for name, want in (("psnr", "FAIL"), ("cambi", "ok")):
-            body = f"echo 'backend: cuda (L4): vif_cuda; cpu (avx2): {name}'; echo fps: 1"
+        for rest, want in (("; cpu (avx2): psnr", "FAIL"), ("", "ok")):
+            body = f"echo 'backend: cuda (L4): vif_cuda{rest}'; echo fps: 1"
             self.assertEqual(self.verdict(body, gpu_checks.speed, gpu_rows.Speed(self.work)), want)
 
     def test_a_checker_that_skips_the_gpu_fails(self):
