@@ -1,5 +1,6 @@
 #include "job/conversions.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -37,8 +38,8 @@ static VmafConversion choose_target(const VmafConversionConfig *config, const Vm
 static int check_alike(const VmafInput *ref, const VmafInput *dist, bool mixed_depths)
 {
     const VmafPictureFormat *a = &ref->reader.format, *b = &dist->reader.format;
-    if (a->w == b->w && a->h == b->h && a->pix_fmt == b->pix_fmt &&
-        (a->bpc == b->bpc || mixed_depths))
+    const VmafPictureFormat shifted = {b->pix_fmt, mixed_depths ? a->bpc : b->bpc, b->w, b->h};
+    if (vmaf_format_same(a, &shifted))
         return 0;
     return vmaf_messages_fail(ref->source.messages, -EINVAL,
                               "videos are incompatible: %s is %s, but %s is %s; --convert brings "
@@ -167,8 +168,9 @@ static json_t *chroma_text(enum VmafPixelFormat pix_fmt)
                                                        : "4:4:4");
 }
 
-static void add_input(List *list, const VmafConversions *plan, const VmafStreamFacts *facts)
+static void add_input(List *list, const VmafConversions *plan, const VmafReader *reader)
 {
+    const VmafStreamFacts *facts = &reader->facts;
     const VmafPictureFormat *from = &facts->format, *to = &plan->target.format;
     const char *scaler = vmaf_scaler_name(plan->target.scaler);
     const char *range = plan->target.range == VMAF_RANGE_FULL ? "full" : "limited";
@@ -184,15 +186,20 @@ static void add_input(List *list, const VmafConversions *plan, const VmafStreamF
         add(list, "range", json_string(vmaf_tags_full_range(facts) ? "full" : "limited"),
             json_string(range), NULL);
     }
+    if (reader->changed_at)
+        add(list, "later frames",
+            json_sprintf("%s (from frame %" PRIu64 ")", vmaf_format_name(&reader->changed_to).text,
+                         reader->changed_at),
+            json_string(vmaf_format_name(to).text), scaler);
 }
 
 json_t *vmaf_conversions_list(const VmafConversions *plan, const VmafInputs *inputs,
                               const VmafInput *encode)
 {
     List list = {json_array(), "reference"};
-    add_input(&list, plan, &inputs->at->reader.facts);
+    add_input(&list, plan, &inputs->at->reader);
     list.input = "distorted";
-    add_input(&list, plan, &encode->reader.facts);
+    add_input(&list, plan, &encode->reader);
     list.input = "both";
     const VmafRegion *crop = &plan->crop;
     if (crop->w)

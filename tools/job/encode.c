@@ -12,7 +12,7 @@ void vmaf_encode_check_order(VmafEncode *encode, const VmafPicture *ref, const V
     const VmafInputs *inputs = encode->input->all;
     vmaf_warn_about(inputs->warnings, encode->input - inputs->at,
                     "%s is likely misaligned: its frame %u matches frame %u of %s far better than "
-                    "its own; --align pairs frames by their content",
+                    "the one it is paired with; --align pairs frames by their content",
                     encode->input->source.name, vmaf_selection_used(selection, mismatch.frame),
                     vmaf_selection_used(selection, mismatch.frame + mismatch.shift),
                     inputs->at->source.name);

@@ -7,6 +7,7 @@
 
 #include "job/nearest.h"
 #include "job/text.h"
+#include "libvmaf/catalog.h"
 
 typedef struct Statistic {
     const char *name;
@@ -73,6 +74,22 @@ int vmaf_gates_add(VmafGates *gates, const char *text, bool is_ceiling, VmafMess
     return err;
 }
 
+/* `nearest->word` is the gate's whole text, which starts with the metric. */
+static int fail_unknown(const VmafNearest *nearest, VmafMessages *messages)
+{
+    const char *gate = nearest->word, *extractor = "", *likely = vmaf_nearest_likely(nearest);
+    VmafExtractorInfo info;
+    for (unsigned i = 0; !vmaf_extractor_info(i, &info); i++) {
+        if (strlen(info.name) > strlen(extractor) && !strncmp(gate, info.name, strlen(info.name)))
+            extractor = info.name;
+    }
+    vmaf_messages_set_error(messages, "the gate \"%s\" names no metric of this run", gate);
+    if (likely)
+        vmaf_messages_set_error(messages, "%s; the nearest is %s", messages->error, likely);
+    return vmaf_messages_fail(messages, -ENOENT, "%s; --feature %s adds more", messages->error,
+                              *extractor ? extractor : "or --model");
+}
+
 /* Options lengthen a column's name, differently for each rung of a ladder, so a name may stop at
  * an underscore if only one column starts that way. */
 static int find_column(const char *metric, size_t length, const VmafScoreColumn *columns,
@@ -97,13 +114,7 @@ static int find_column(const char *metric, size_t length, const VmafScoreColumn 
         return vmaf_messages_fail(messages, -ENOENT,
                                   "the gate \"%s\" is ambiguous; its metric could be %s or %s",
                                   metric, (*found)->logged_name, rival->logged_name);
-    if (*found)
-        return 0;
-    const char *likely = vmaf_nearest_likely(&nearest);
-    return vmaf_messages_fail(messages, -ENOENT,
-                              "the gate \"%s\" names no metric of this run; %s%s%s", metric,
-                              likely ? "did you mean " : "--feature or --model adds one",
-                              likely ? likely : "", likely ? "?" : "");
+    return *found ? 0 : fail_unknown(&nearest, messages);
 }
 
 static int apply(const VmafGate *gate, const VmafScoreColumn *columns, json_t *verdicts,

@@ -6,14 +6,9 @@
 #include "libvmaf/trace.h"
 #include "media/planar.h"
 
-static bool same_format(const VmafPictureFormat *a, const VmafPictureFormat *b)
-{
-    return a->pix_fmt == b->pix_fmt && a->bpc == b->bpc && a->w == b->w && a->h == b->h;
-}
-
 bool vmaf_conversion_changes(const VmafConversion *conversion, const VmafStreamFacts *facts)
 {
-    return facts->rgb || !same_format(&facts->format, &conversion->format) ||
+    return facts->rgb || !vmaf_format_same(&facts->format, &conversion->format) ||
            (facts->range == VMAF_RANGE_FULL) != (conversion->range == VMAF_RANGE_FULL);
 }
 
@@ -57,7 +52,7 @@ static int expect_no_change(const VmafConverter *converter, const VmafStreamFact
         return vmaf_messages_fail(source->messages, -EINVAL,
                                   "%s: frame %" PRIu64 " is RGB; --convert turns it into YUV",
                                   source->name, index);
-    if (same_format(&facts->format, &converter->target.format))
+    if (vmaf_format_same(&facts->format, &converter->target.format))
         return 0;
     return vmaf_messages_fail(source->messages, -EINVAL,
                               "%s changes from %s to %s at frame %" PRIu64

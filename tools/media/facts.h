@@ -34,6 +34,11 @@ typedef struct VmafStreamFacts {
     char codec[32];              /* such as "h264", "av1" or "png"; empty for Y4M and raw YUV */
 } VmafStreamFacts;
 
+static inline bool vmaf_format_same(const VmafPictureFormat *a, const VmafPictureFormat *b)
+{
+    return a->pix_fmt == b->pix_fmt && a->bpc == b->bpc && a->w == b->w && a->h == b->h;
+}
+
 static inline bool vmaf_facts_hdr(const VmafStreamFacts *facts)
 {
     return facts->transfer == VMAF_TRANSFER_PQ || facts->transfer == VMAF_TRANSFER_HLG;

@@ -20,6 +20,7 @@ enum {
 typedef struct Delivery {
     int result; /* of the read; nothing follows 0 or an error */
     VmafPicture picture;
+    VmafPictureFormat stored;
     double time;
     uint64_t coded_bytes;
     const char *warning;
@@ -101,6 +102,7 @@ static Delivery make_delivery(Feed *feed, VmafActivity *decoding)
 
     delivery.time = place_in_time(feed, frame.time);
     delivery.warning = frame.warning;
+    delivery.stored = frame.facts.format;
     const int err = vmaf_converter_run(&feed->converter, &frame, feed->index++, &delivery.picture);
     delivery.result = err ? err : 1;
     return delivery;
@@ -236,6 +238,10 @@ int vmaf_feed_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     if (!delivery.result)
         return 0;
     reader->time = delivery.time;
+    if (!reader->changed_at && !vmaf_format_same(&delivery.stored, &reader->facts.format)) {
+        reader->changed_at = reader->index;
+        reader->changed_to = delivery.stored;
+    }
     if (delivery.warning)
         vmaf_messages_warn(source->messages, "%s, at frame %" PRIu64 ": %s", source->name,
                            reader->index, delivery.warning);

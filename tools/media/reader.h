@@ -26,6 +26,9 @@ typedef struct VmafReader {
     /* Compressed video taken in for the frames so far: a few frames ahead in mid-stream, and exact
      * once a read has returned 0. Always 0 for Y4M and raw YUV. */
     uint64_t coded_bytes;
+    /* The first frame that was stored in another format than frame 0, or 0, and that format. */
+    uint64_t changed_at;
+    VmafPictureFormat changed_to;
     const VmafDemuxer *demuxer;
     void *state; /* the demuxer's */
 } VmafReader;
