@@ -17,6 +17,7 @@ VMAF = str(Path(os.environ["VMAF_CLI"]).resolve())
 REF = ("-r", "ref.y4m")
 PAIR = (*REF, "-d", "dis.y4m")
 PSNR = ("-n", "--feature", "psnr")
+APPROX = "-mversion=vmaf_approx"  # the model that every build has
 USAGE, GATE, INTERRUPTED, BAD_FRAMES, FAILED = 1, 3, 130, 234, 255
 TIMEOUT = 120  # seconds; only a hang reaches it
 EARLIER_LOG = b"an earlier log\n"
@@ -57,6 +58,9 @@ class Clip:
     def cut(self, start, stop=None):
         return replace(self, frames=self.frames[start:stop])
 
+    def pick(self, indices):
+        return replace(self, frames=[self.frames[i] for i in indices])
+
     def map_frames(self, change, **fields):
         return replace(self, frames=[change(frame) for frame in self.frames], **fields)
 
@@ -90,6 +94,11 @@ def make_pair(w=64, h=48, frames=3, chroma="420", depth=8):
         depth,
     )
     return ref, ref.map_frames(damage)
+
+
+def flat_clip(levels):
+    """Tiny frames, each of one level."""
+    return Clip([[[[level] * n] * n for n in (4, 2, 2)] for level in levels], "420", 8)
 
 
 def expected_psnr(ref, dis):
