@@ -58,11 +58,13 @@ static int start(VmafJob *job, VmafSelection *selection, VmafJobProgress *progre
     *selection = (VmafSelection){config->frames, needs.frames_before, needs.frames_after};
     *progress = (VmafJobProgress){0, estimate_total(job), needs.pictures / 2 * job->inputs.count,
                                   &job->backend};
+    if (config->report_path && (err = open_report(job, progress->total)))
+        return err;
     for (unsigned i = 0; i < job->n_encodes && !config->align; i++) {
         if (!(job->encodes[i].order = vmaf_order_check_new()))
             return vmaf_messages_fail_memory(job->messages);
     }
-    return config->report_path ? open_report(job, progress->total) : 0;
+    return 0;
 }
 
 /* Crops the current pictures, shows them to those who watch, and submits them. */

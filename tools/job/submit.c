@@ -12,7 +12,7 @@ unsigned vmaf_submit_threads(const VmafJob *job, unsigned total)
 
 int vmaf_submit_prepare(VmafJob *job)
 {
-    if (!job->contexts && !(job->contexts = calloc(job->n_encodes, sizeof(*job->contexts))))
+    if (!job->contexts && !(job->contexts = calloc(job->n_encodes, sizeof(VmafContext *))))
         return vmaf_messages_fail_memory(job->messages);
     for (unsigned i = 0; i < job->n_encodes; i++)
         job->contexts[i] = job->encodes[i].vmaf;

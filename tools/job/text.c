@@ -35,7 +35,9 @@ void vmaf_text_print(FILE *stream, const char *text)
 
 json_t *vmaf_text_json(const char *text)
 {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
     if (string)
         return string;
     char *escaped = NULL;

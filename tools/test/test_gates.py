@@ -28,7 +28,11 @@ class Gates(CliTest):
     ref, dis = flat_clip([100] * 5), flat_clip([101, 102, 105, 103, 104])
 
     def test_a_failed_gate_says_by_how_much_and_the_files_are_written(self):
-        gates = ("--fail-below=mse_y.mean=12.5", "--fail-below=mse_y.min=1", "--fail-above=mse_y.max=20")
+        gates = (
+            "--fail-below=mse_y.mean=12.5",
+            "--fail-below=mse_y.min=1",
+            "--fail-above=mse_y.max=20",
+        )
         done = self.vmaf(*PAIR, *ERRORS, *gates, "-olog.json", "--summary=s.json")
         self.assertEqual(done.returncode, GATE)
         self.assertEqual(
@@ -40,8 +44,16 @@ class Gates(CliTest):
         self.assertEqual(len(json.loads(self.read("log.json"))["frames"]), 5)
         summary = json.loads(self.read("s.json"))
         gates = summary["results"][0]["gates"]
-        self.assertEqual([summary["passed"], *(g["passed"] for g in gates)], [False, False, True, False])
-        first = {"metric": "mse_y", "statistic": "mean", "fail": "below", "limit": 12.5, "value": 11}
+        self.assertEqual(
+            [summary["passed"], *(g["passed"] for g in gates)], [False, False, True, False]
+        )
+        first = {
+            "metric": "mse_y",
+            "statistic": "mean",
+            "fail": "below",
+            "limit": 12.5,
+            "value": 11,
+        }
         self.assertEqual(gates[0], {**first, "passed": False})
 
     def test_every_statistic_can_be_tested(self):
@@ -73,7 +85,17 @@ class Gates(CliTest):
             self.assertEqual(self.result(*PAIR, *args)["gates"][0]["metric"], "v1.0_a=b")
 
     def test_a_malformed_gate_is_refused(self):
-        for gate in ("vmaf", "vmaf=9", "vmaf.mean", ".min=9", "vmaf.avg=9", "vmaf.p101=9", "v.min=", "v.min=9x", "v.min=nan"):
+        for gate in (
+            "vmaf",
+            "vmaf=9",
+            "vmaf.mean",
+            ".min=9",
+            "vmaf.avg=9",
+            "vmaf.p101=9",
+            "v.min=",
+            "v.min=9x",
+            "v.min=nan",
+        ):
             self.refuses(USAGE, "is not METRIC.STATISTIC=NUMBER", *PAIR, "--fail-below", gate)
 
     def test_a_gate_on_no_metric_is_refused_before_the_rest_is_scored(self):
@@ -102,7 +124,9 @@ class Strict(CliTest):
     def test_the_default_model_fails_only_as_the_stand_in(self):
         real = re.search(r"(?m)^vmaf_v0.6.1 +(built in|installed)", self.succeeds("--list-models"))
         result = self.result(*PAIR, "--strict", "--frame_cnt=2", status=0 if real else GATE)
-        self.assertEqual(["stand-in" in line for line in result["warnings"]], [] if real else [True])
+        self.assertEqual(
+            ["stand-in" in line for line in result["warnings"]], [] if real else [True]
+        )
 
     def test_a_warning_about_the_command_line_fails(self):
         done = self.vmaf(*PAIR, "--strict", APPROX + ":disable_clip=yes")

@@ -55,7 +55,9 @@ class Interruption(CliTest):
         self.assertEqual(log["frames"], self.log(*PAIR, APPROX, "--frame_cnt", n_frames)["frames"])
         (result,) = summary["results"]
         self.assertEqual((summary["partial"], summary["passed"]), (True, False))
-        self.assertEqual((result["frames"], result["log"], result["warnings"]), (n_frames, log_name, []))
+        self.assertEqual(
+            (result["frames"], result["log"], result["warnings"]), (n_frames, log_name, [])
+        )
 
     def test_the_frames_done_are_kept_even_if_a_pipe_has_stalled(self):
         status, said = self.interrupt(5, "--threads=2", "--fail-below=vmaf.min=101")

@@ -35,7 +35,9 @@ class Ladder(CliTest):
         common = (*METRICS, "--precision=max", *flags)
         ladder = self.summary("-r-", *encodes, *common, "-o{name}.csv", input=self.ref.y4m())
         for name, result in zip(names, ladder["results"], strict=True):
-            alone = self.result("-r-", f"-d{name}.y4m", *common, "-oalone.csv", input=self.ref.y4m())
+            alone = self.result(
+                "-r-", f"-d{name}.y4m", *common, "-oalone.csv", input=self.ref.y4m()
+            )
             self.assertEqual(self.read(f"{name}.csv"), self.read("alone.csv"))
             self.assertEqual(result, {**alone, "log": f"{name}.csv"})
         return ladder["results"]
@@ -120,7 +122,9 @@ class Summary(CliTest):
         }
         (result,) = summary["results"]
         self.assertEqual({key: result[key] for key in want}, want)
-        self.assertEqual([result["alignment"][k] for k in ("offset", "dropped", "repeated")], [0] * 3)
+        self.assertEqual(
+            [result["alignment"][k] for k in ("offset", "dropped", "repeated")], [0] * 3
+        )
         self.assertEqual(self.files().keys(), {"ref.y4m", "dis.y4m", "m.json", "s.json"})
 
     def test_its_statistics_are_those_of_the_log(self):
@@ -145,7 +149,10 @@ class Summary(CliTest):
                 self.assertAlmostEqual(got[key], value, places=10, msg=f"{name}.{key}")
 
     def test_awkward_names_and_values_stay_valid_json(self):
-        for name, text in {'a"\\\n映': 'a"\\\n映', os.fsdecode(b"\xed\xa0\x80"): r"\xed\xa0\x80"}.items():
+        for name, text in {
+            'a"\\\n映': 'a"\\\n映',
+            os.fsdecode(b"\xed\xa0\x80"): r"\xed\xa0\x80",
+        }.items():
             self.write(name, self.ref.y4m())
             result = self.result(*REF, "-d", name, "-n", "--feature=psnr_hvs")
             self.assertEqual(result["distorted"], text)

@@ -71,9 +71,11 @@ class Parts(CliTest):
 class Sampling(CliTest):
     """As from a codec, every fourth frame is far better than the others."""
 
-    rng = random.Random(2)
-    errors = [1 if i % 4 == 0 else 4 + draw for i, draw in enumerate(rng.choices(range(5), k=400))]
-    ref, dis = flat_clip([100] * 400), flat_clip([100 + error for error in errors])
+    ref = flat_clip([100] * 400)
+    dis = flat_clip(
+        level if i % 4 else 101
+        for i, level in enumerate(random.Random(2).choices(range(104, 109), k=400))
+    )
 
     def psnr(self, *flags):
         return self.result(*PAIR, *PSNR, *flags)["metrics"]["psnr_y"]
@@ -83,7 +85,9 @@ class Sampling(CliTest):
         self.assertGreater(self.psnr("--subsample=4")["mean"], true + 10)
         samples = [self.psnr("--sample=4", "--seed", seed) for seed in range(40)]
         self.assertAlmostEqual(sum(s["mean"] for s in samples) / 40, true, delta=0.3)
-        self.assertGreaterEqual(sum(s["mean_ci95"][0] < true < s["mean_ci95"][1] for s in samples), 35)
+        self.assertGreaterEqual(
+            sum(s["mean_ci95"][0] < true < s["mean_ci95"][1] for s in samples), 35
+        )
 
     def test_the_interval_comes_from_the_steps_between_samples(self):
         # Student's t for two thirds of the steps, from its tables.
@@ -108,7 +112,9 @@ class Sampling(CliTest):
 
     def test_a_sample_that_cannot_be_taken_is_refused(self):
         self.refuses(USAGE, "not both", *PAIR, "--sample=2", "--subsample=2")
-        self.refuses(BAD_FRAMES, "sampling.* none of the first 400", *PAIR, *PSNR, "--sample=999999")
+        self.refuses(
+            BAD_FRAMES, "sampling.* none of the first 400", *PAIR, *PSNR, "--sample=999999"
+        )
 
 
 if __name__ == "__main__":
