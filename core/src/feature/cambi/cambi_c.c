@@ -47,34 +47,37 @@ static void mode(uint16_t *out, const uint16_t *before, const uint16_t *centre,
         out[x] = (uint16_t)cambi_mode(before[x], centre[x], after[x]);
 }
 
-static int find_edges(uint32_t *edges, const uint16_t *row, int w, int limit)
+static int find_runs(CambiRun *runs, const CambiWindow *window, const uint16_t *row)
 {
     int n = 0;
-    for (int x = 0; x <= w; x++) {
-        const int code = VMAF_MIN(row[x], limit);
-        if (code != VMAF_MIN(row[x - 1], limit))
-            edges[n++] = x << 16 | code;
+    for (int x = 0; x < window->w; x++) {
+        const int column = x % CAMBI_BLOCK;
+        if (row[x] > cambi_last_counted(window->visibility))
+            continue;
+        if (!column || row[x] != row[x - 1])
+            runs[n++] = (CambiRun){cambi_count_index(window, row[x], x - column), column};
+        runs[n - 1].end = column + 1;
     }
     return n;
 }
 
 static void count(const CambiWindow *window, const CambiRun *runs, int n_runs, int sign)
 {
-    const int r = window->radius;
+    const int reach = 2 * window->radius;
     for (const CambiRun *run = runs; run < runs + n_runs; run++) {
-        uint16_t *counts = window->counts + run->code * window->stride;
-        const int start = run->start, end = run->end, last = VMAF_MIN(end + r, window->w) - 1;
-        for (int x = VMAF_MAX(start - r, 0); x <= last; x++)
-            counts[x] += sign * (VMAF_MIN(end, x + r + 1) - VMAF_MAX(start, x - r));
+        const int start = run->start, end = run->end;
+        for (int x = start; x < end + reach; x++)
+            window->counts[run->counts + cambi_count_index(window, 0, x)] +=
+                sign * (VMAF_MIN(end, x + 1) - VMAF_MAX(start, x - reach));
     }
 }
 
 static float pixel_banding(const CambiWindow *window, int code, int x)
 {
-    const uint16_t *same = window->counts + code * window->stride + x;
+    const uint16_t *same = window->counts + cambi_count_index(window, code, x + window->radius);
     float worst = 0;
     for (int i = 0; i < window->visibility->n_steps; i++) {
-        const ptrdiff_t step = (i + 1) * window->stride;
+        const int step = (i + 1) * CAMBI_BLOCK;
         const float value = cambi_step_banding(window->visibility, window->reciprocals, i, code,
                                                *same, VMAF_MAX(same[step], same[-step]));
         worst = VMAF_MAX(worst, value);
@@ -82,14 +85,13 @@ static float pixel_banding(const CambiWindow *window, int code, int x)
     return worst;
 }
 
-static int banding(float *out, const CambiWindow *window, const CambiRun *runs, int n_runs)
+static int banding(float *map, float *listed, const CambiWindow *window, const uint16_t *row)
 {
     int n = 0;
-    for (const CambiRun *run = runs; run < runs + n_runs; run++) {
-        if (!cambi_can_band(window->visibility, run->code))
-            continue;
-        for (int x = run->start; x < run->end; x++)
-            out[n++] = pixel_banding(window, run->code, x);
+    for (int x = 0; x < window->w; x++) {
+        map[x] = row[x] <= window->visibility->top ? pixel_banding(window, row[x], x) : 0;
+        if (map[x] > 0)
+            listed[n++] = map[x];
     }
     return n;
 }
@@ -115,4 +117,4 @@ static size_t keep_between(float *values, size_t n, float floor, float ceiling)
 }
 
 const CambiDsp vmaf_cambi_dsp_c = {convert,    smooth, track_level, mark_rough, halve,       mode,
-                                   find_edges, count,  banding,     add_above,  keep_between};
+                                   find_runs, count,  banding,     add_above,  keep_between};

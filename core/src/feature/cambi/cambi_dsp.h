@@ -1,5 +1,5 @@
-/* The kernels of CAMBI. But for the picture's own rows, they may read up to CAMBI_MARGIN elements
- * before and after an array, and write as many after it. */
+/* The kernels of CAMBI. But for the picture's own rows, they may read and write up to CAMBI_MARGIN
+ * elements before and after an array. */
 
 #ifndef VMAF_FEATURE_CAMBI_CAMBI_DSP_H
 #define VMAF_FEATURE_CAMBI_CAMBI_DSP_H
@@ -9,26 +9,28 @@
 
 enum {
     CAMBI_MARGIN = 64,
+    CAMBI_BLOCK = 32, /* columns whose counts share a cache line */
     /* A column's state: its top 7 bits say which of the last 7 rows were level, newest lowest, and
      * its low bits count them. */
     CAMBI_NEWEST_LEVEL = 1 << 9,
     CAMBI_LEVEL_COUNT = CAMBI_NEWEST_LEVEL - 1,
 };
 
-/* From column `start` to `end` - 1, a row is flat and has one code. */
+/* Columns `start` to `end` - 1 of one block of a row are flat, and have one code. */
 typedef struct CambiRun {
-    uint16_t code, start, end;
+    uint32_t counts; /* cambi_count_index() of that code and the block's first column */
+    uint16_t start, end;
 } CambiRun;
 
-/* counts[code * stride + x] is the number of flat pixels with that code in the window around column
- * x of the current row. Codes reach the largest step beyond those that show banding, either way. */
+/* For each code and column, the flat pixels with that code in the window that *ends* at the column.
+ * So a run changes the counts of its own block and of a fixed number after it. The codes of a block
+ * lie side by side, and reach the largest step beyond those that show banding, either way. */
 typedef struct CambiWindow {
     uint16_t *counts;
-    ptrdiff_t stride;
+    int block_size; /* in counts */
     int w, radius;
     const CambiVisibility *visibility;
     const float *reciprocals;
-    uint16_t *lists; /* room for n_steps + 2 rows of `stride` */
 } CambiWindow;
 
 typedef struct CambiDsp {
@@ -52,15 +54,16 @@ typedef struct CambiDsp {
     void (*mode)(uint16_t *out, const uint16_t *before, const uint16_t *centre,
                  const uint16_t *after, int w);
 
-    /* Lists x << 16 | code for each x from 0 to w where the code differs from that at x - 1, with
-     * codes capped at `limit`. Returns how many. */
-    int (*find_edges)(uint32_t *edges, const uint16_t *row, int w, int limit);
+    /* Lists a row's runs, but for codes too bright to be counted, and returns how many. Here and in
+     * `banding`, the row has CAMBI_BLOCK rough pixels on either side. */
+    int (*find_runs)(CambiRun *runs, const CambiWindow *window, const uint16_t *row);
 
     /* Adds a row's runs to the counts, or with a `sign` of -1 takes them away. */
     void (*count)(const CambiWindow *window, const CambiRun *runs, int n_runs, int sign);
 
-    /* Lists the banding of each pixel of the runs that cambi_can_band(). Returns how many. */
-    int (*banding)(float *out, const CambiWindow *window, const CambiRun *runs, int n_runs);
+    /* Sets `map` to the banding of the window's middle row. Lists the values that are not 0 in
+     * `listed`, and returns how many. */
+    int (*banding)(float *map, float *listed, const CambiWindow *window, const uint16_t *row);
 
     /* Adds the values above `floor` to `total`, and returns their number. */
     size_t (*add_above)(CambiTotal *total, const float *values, size_t n, float floor);
@@ -71,9 +74,15 @@ typedef struct CambiDsp {
 
 VMAF_DSP_DECLARE(CambiDsp, vmaf_cambi_dsp);
 
-VMAF_INLINE bool cambi_can_band(const CambiVisibility *visibility, int code)
+VMAF_INLINE int cambi_count_index(const CambiWindow *window, int code, unsigned x)
 {
-    return code >= visibility->darkest[visibility->n_steps - 1] && code <= visibility->top;
+    return (int)(x / CAMBI_BLOCK * window->block_size + x % CAMBI_BLOCK) + code * CAMBI_BLOCK;
+}
+
+/* No brighter code is a step from one that shows banding. */
+VMAF_INLINE int cambi_last_counted(const CambiVisibility *visibility)
+{
+    return visibility->top + visibility->n_steps;
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* Takes one picture through CAMBI's kernels. Flat areas are handled as runs of one code, so the
- * cost of a scale follows the number of runs, not the window's area. */
+ * cost of a scale follows the number of runs, not the window's area. A row goes through every step
+ * while it is in cache, and only the next scale is stored as a plane. */
 
 #include <math.h>
 #include <string.h>
@@ -22,14 +23,17 @@ typedef struct Analysis {
 
     /* Rows at the geometry's size. The first two and `smooth` are rings. */
     uint16_t *converted[2], *smooth[SMOOTH_ROWS], *columns, *spare;
+    int n_tracked; /* rows that `columns` has seen */
 
-    uint16_t *plane;             /* the current scale, with the window's stride */
-    uint16_t *across[MODE_ROWS]; /* a ring of its rows after the horizontal mode filter */
-    uint32_t *edges;
-    CambiRun *runs; /* a ring of the window's rows */
+    int k;                       /* the current scale */
+    uint16_t *plane;             /* from scale 1 on; the next one replaces the rows that were read */
+    uint16_t *across[MODE_ROWS]; /* a ring of rows after the horizontal mode filter */
+    uint16_t *filtered;          /* a ring of rows after the vertical one too */
+    CambiRun *runs;              /* a ring of the window's rows */
     int n_runs[CAMBI_MAX_WINDOW];
     CambiWindow window;
-    float *values; /* the banding of the scale's pixels that can have any */
+    float *map;    /* a row's banding */
+    float *values; /* the scale's, without zeros */
 } Analysis;
 
 typedef struct Arena {
@@ -44,20 +48,36 @@ static void *take(Arena *arena, size_t count, size_t size)
     return arena->base ? arena->base + start : NULL;
 }
 
-/* How many codes the window counts: from minus the largest step to as far above the top. */
-static size_t n_codes(const CambiVisibility *visibility)
+/* An odd number of cache lines, which spreads a column over the cache's sets. */
+static ptrdiff_t stride_of(const CambiScale *scale)
 {
-    return visibility->top + 2 * visibility->n_steps + 1;
+    return (ptrdiff_t)vmaf_round_up(scale->w + 2 * CAMBI_MARGIN, CAMBI_BLOCK) | CAMBI_BLOCK;
+}
+
+/* From the window's middle row to its last, and the row that the mode filter reads ahead. */
+static int n_filtered(const Analysis *a)
+{
+    return a->window.radius + 2;
+}
+
+/* Kernels may change the counts of two blocks, even for a smaller window. */
+static size_t n_counts(const Analysis *a)
+{
+    return (size_t)a->window.block_size * (vmaf_divide_up(a->g->scales[0].w, CAMBI_BLOCK) +
+                                           vmaf_divide_up(a->g->window, CAMBI_BLOCK));
 }
 
 static size_t lay_out(Analysis *a, void *scratch)
 {
     Arena arena = {scratch, 0};
     const CambiVisibility *visibility = &a->s->visibility;
-    const size_t w = a->g->scales[0].w, h = a->g->scales[0].h, word = sizeof(uint16_t);
-    /* An odd number of cache lines spreads a column over the cache's sets. */
-    const size_t line = VMAF_ALIGNMENT / word,
-                 stride = vmaf_round_up(w + CAMBI_MARGIN, line) | line;
+    const CambiScale *scales = a->g->scales;
+    const size_t w = scales[0].w, word = sizeof(uint16_t);
+    const int n_codes = visibility->n_steps + cambi_last_counted(visibility) + 1;
+    a->window = (CambiWindow){.block_size = (n_codes | 1) * CAMBI_BLOCK,
+                              .radius = a->g->window / 2,
+                              .visibility = visibility,
+                              .reciprocals = a->s->reciprocals};
     for (size_t i = 0; i < VMAF_COUNT(a->converted); i++)
         a->converted[i] = take(&arena, a->g->w, word);
     for (int i = 0; i < SMOOTH_ROWS; i++)
@@ -66,16 +86,12 @@ static size_t lay_out(Analysis *a, void *scratch)
     a->spare = take(&arena, a->g->w, word);
     for (int i = 0; i < MODE_ROWS; i++)
         a->across[i] = take(&arena, w, word);
-    a->plane = take(&arena, h * stride, word);
-    a->edges = take(&arena, w, sizeof(*a->edges));
+    a->plane = take(&arena, scales[1].h * stride_of(&scales[1]), word);
+    a->filtered = take(&arena, n_filtered(a) * stride_of(&scales[0]), word);
     a->runs = take(&arena, a->g->window * w, sizeof(*a->runs));
-    a->window = (CambiWindow){.stride = (ptrdiff_t)stride,
-                              .radius = a->g->window / 2,
-                              .visibility = visibility,
-                              .reciprocals = a->s->reciprocals};
-    a->window.counts = take(&arena, n_codes(visibility) * stride, word);
-    a->window.lists = take(&arena, (visibility->n_steps + 2) * stride, word);
-    a->values = take(&arena, w * h, sizeof(*a->values));
+    a->window.counts = take(&arena, n_counts(a), word);
+    a->map = take(&arena, w, sizeof(*a->map));
+    a->values = take(&arena, w * scales[0].h, sizeof(*a->values));
     return arena.used;
 }
 
@@ -115,105 +131,97 @@ static void read_smooth_row(const Analysis *a, int y)
     out[w] = out[w - 1];
 }
 
+/* Moves the columns' states down a row. */
+static void track_row(Analysis *a)
+{
+    const int w = a->g->w, h = a->g->h, y = a->n_tracked++;
+    if (!y) {
+        memset(a->columns - CAMBI_MASK_RADIUS, 0, (w + CAMBI_MASK_RADIUS) * sizeof(*a->columns));
+        read_smooth_row(a, 0);
+    }
+    if (y + 1 < h)
+        read_smooth_row(a, y + 1);
+    const uint16_t *row = a->smooth[VMAF_MIN(y, h - 1) % SMOOTH_ROWS];
+    const uint16_t *below = a->smooth[VMAF_MIN(y + 1, h - 1) % SMOOTH_ROWS];
+    /* Past the last row nothing is level, as nothing equals this neighbour. */
+    if (y >= h)
+        below = memset(a->spare, 0xff, w * sizeof(*a->spare));
+    a->s->dsp->track_level(a->columns, row, below, w);
+}
+
+/* Row y of scale 0, with its rough pixels marked. Rows must come in order. */
+static const uint16_t *marked_row(Analysis *a, int y)
+{
+    y <<= a->s->halved;
+    while (a->n_tracked <= y + CAMBI_MASK_RADIUS)
+        track_row(a);
+    memset(a->columns + a->g->w, 0, CAMBI_MASK_RADIUS * sizeof(*a->columns));
+    a->s->dsp->mark_rough(a->spare, a->smooth[y % SMOOTH_ROWS], a->columns, a->g->w,
+                          a->g->flat_threshold);
+    if (a->s->halved)
+        a->s->dsp->halve(a->spare, a->spare, a->g->scales[0].w);
+    return a->spare;
+}
+
 static uint16_t *plane_row(const Analysis *a, int y)
 {
-    return a->plane + y * a->window.stride;
+    return a->plane + y * stride_of(&a->g->scales[1]);
 }
 
-/* Stores row y, on which the columns' states are centred, with its rough pixels marked. */
-static void store_marked_row(const Analysis *a, int y)
+static uint16_t *filtered_row(const Analysis *a, int y)
 {
-    const bool halved = a->s->halved;
-    if (halved && y % 2)
-        return;
-    uint16_t *out = plane_row(a, y >> halved);
-    memset(a->columns + a->g->w, 0, CAMBI_MASK_RADIUS * sizeof(*a->columns));
-    a->s->dsp->mark_rough(halved ? a->spare : out, a->smooth[y % SMOOTH_ROWS], a->columns, a->g->w,
-                          a->g->flat_threshold);
-    if (halved)
-        a->s->dsp->halve(out, a->spare, a->g->scales[0].w);
+    return a->filtered + y % n_filtered(a) * stride_of(&a->g->scales[a->k]);
 }
 
-static void fill_plane(const Analysis *a)
+/* The first and the last row pass the mode filter as they are. */
+static void filter_across(Analysis *a, int y)
 {
-    const int w = a->g->w, h = a->g->h;
-    memset(a->columns - CAMBI_MASK_RADIUS, 0, (w + CAMBI_MASK_RADIUS) * sizeof(*a->columns));
-    read_smooth_row(a, 0);
-    for (int y = 0; y < h + CAMBI_MASK_RADIUS; y++) {
-        if (y + 1 < h)
-            read_smooth_row(a, y + 1);
-        const uint16_t *row = a->smooth[VMAF_MIN(y, h - 1) % SMOOTH_ROWS];
-        const uint16_t *below = a->smooth[VMAF_MIN(y + 1, h - 1) % SMOOTH_ROWS];
-        /* Past the last row nothing is level, as nothing equals this neighbour. */
-        if (y >= h)
-            below = memset(a->spare, 0xff, w * sizeof(*a->spare));
-        a->s->dsp->track_level(a->columns, row, below, w);
-        if (y >= CAMBI_MASK_RADIUS)
-            store_marked_row(a, y - CAMBI_MASK_RADIUS);
-    }
-}
-
-static void filter_across(const Analysis *a, int y, int w)
-{
-    const uint16_t *row = plane_row(a, y);
+    const int w = a->window.w;
+    const uint16_t *row = a->k ? plane_row(a, y) : marked_row(a, y);
     uint16_t *out = a->across[y % MODE_ROWS];
     a->s->dsp->mode(out, row - 1, row, row + 1, w);
     out[0] = row[0];
     out[w - 1] = row[w - 1];
+    if (!y || y + 1 == a->g->scales[a->k].h)
+        memcpy(filtered_row(a, y), row, w * sizeof(*row));
 }
 
-/* Applies the mode filter in place, to all rows but the first and the last. They come in order. */
-static void filter_row(const Analysis *a, const CambiScale *scale, int y)
+/* Makes filtered_row(y), and from it the next scale's. Rows must come in order. */
+static const uint16_t *filter_row(Analysis *a, int y)
 {
-    if (y + 1 == scale->h)
-        return;
-    filter_across(a, y + 1, scale->w);
-    if (y)
-        a->s->dsp->mode(plane_row(a, y), a->across[(y - 1) % MODE_ROWS], a->across[y % MODE_ROWS],
-                        a->across[(y + 1) % MODE_ROWS], scale->w);
-    else
-        filter_across(a, 0, scale->w);
+    const int w = a->window.w, h = a->g->scales[a->k].h;
+    uint16_t *row = filtered_row(a, y);
+    if (!y)
+        filter_across(a, 0);
+    if (y + 1 < h)
+        filter_across(a, y + 1);
+    if (y && y + 1 < h)
+        a->s->dsp->mode(row, a->across[(y - 1) % MODE_ROWS], a->across[y % MODE_ROWS],
+                        a->across[(y + 1) % MODE_ROWS], w);
+    if (y % 2 == 0 && a->k + 1 < CAMBI_SCALES)
+        a->s->dsp->halve(plane_row(a, y / 2), row, a->g->scales[a->k + 1].w);
+    uint16_t *before = row - CAMBI_BLOCK, *after = row + w;
+    for (int x = 0; x < CAMBI_BLOCK; x++)
+        before[x] = after[x] = CAMBI_ROUGH;
+    return row;
 }
 
-static CambiRun *runs_of(const Analysis *a, int y)
+/* Adds row y to the window, or with a `sign` of -1 takes it away again. */
+static void count_row(Analysis *a, int y, int sign)
 {
-    return a->runs + (ptrdiff_t)(y % a->g->window) * a->window.w;
+    const ptrdiff_t slot = y % a->g->window;
+    CambiRun *runs = a->runs + slot * a->window.w;
+    if (sign > 0)
+        a->n_runs[slot] = a->s->dsp->find_runs(runs, &a->window, filter_row(a, y));
+    a->s->dsp->count(&a->window, runs, a->n_runs[slot], sign);
 }
 
-/* Leaves out rough pixels, and codes too bright to be a step from one that shows banding. */
-static void find_runs(Analysis *a, int y)
+static int write_heatmap_row(const Analysis *a, int y)
 {
-    const int w = a->window.w, limit = a->s->visibility.top + a->s->visibility.n_steps + 1;
-    uint16_t *row = plane_row(a, y);
-    row[-1] = row[w] = CAMBI_ROUGH;
-    const int n_edges = a->s->dsp->find_edges(a->edges, row, w, limit);
-    CambiRun *runs = runs_of(a, y);
-    int n = 0;
-    for (int i = 0; i + 1 < n_edges; i++) {
-        const uint16_t code = (uint16_t)a->edges[i];
-        runs[n] = (CambiRun){code, a->edges[i] >> 16, a->edges[i + 1] >> 16};
-        n += code < limit;
-    }
-    a->n_runs[y % a->g->window] = n;
-}
-
-static void count_row(const Analysis *a, int y, int sign)
-{
-    a->s->dsp->count(&a->window, runs_of(a, y), a->n_runs[y % a->g->window], sign);
-}
-
-static int write_heatmap_row(const Analysis *a, int k, int y, const float *values)
-{
-    const CambiScale *scale = &a->g->scales[k];
-    const CambiRun *runs = runs_of(a, y);
-    memset(a->spare, 0, scale->w * sizeof(*a->spare));
-    for (int i = 0; i < a->n_runs[y % a->g->window]; i++) {
-        if (!cambi_can_band(&a->s->visibility, runs[i].code))
-            continue;
-        for (int x = runs[i].start; x < runs[i].end; x++)
-            a->spare[x] = (uint16_t)fmin(a->heatmaps->gain * *values++, UINT16_MAX);
-    }
-    return vmaf_cambi_heatmaps_write(a->heatmaps, k, (uint64_t)a->index * scale->h + y, a->spare,
+    const CambiScale *scale = &a->g->scales[a->k];
+    for (int x = 0; x < scale->w; x++)
+        a->spare[x] = (uint16_t)fmin(a->heatmaps->gain * a->map[x], UINT16_MAX);
+    return vmaf_cambi_heatmaps_write(a->heatmaps, a->k, (uint64_t)a->index * scale->h + y, a->spare,
                                      scale->w);
 }
 
@@ -241,23 +249,19 @@ static void add_largest(const CambiDsp *dsp, CambiTotal *total, float *values, s
 }
 
 /* Slides the window down the plane and off its end, which leaves the counts at zero again. */
-static int measure_scale(Analysis *a, int k, CambiTotal *total)
+static int measure_scale(Analysis *a, CambiTotal *total)
 {
-    const CambiScale *scale = &a->g->scales[k];
+    const CambiScale *scale = &a->g->scales[a->k];
     const int r = a->window.radius;
     size_t n_values = 0;
     a->window.w = scale->w;
     for (int y = -r; y < scale->h + r; y++) {
-        if (y + r < scale->h) {
-            filter_row(a, scale, y + r);
-            find_runs(a, y + r);
+        if (y + r < scale->h)
             count_row(a, y + r, 1);
-        }
         if (y >= 0 && y < scale->h) {
-            float *values = a->values + n_values;
             n_values +=
-                a->s->dsp->banding(values, &a->window, runs_of(a, y), a->n_runs[y % a->g->window]);
-            const int err = a->heatmaps ? write_heatmap_row(a, k, y, values) : 0;
+                a->s->dsp->banding(a->map, a->values + n_values, &a->window, filtered_row(a, y));
+            const int err = a->heatmaps ? write_heatmap_row(a, y) : 0;
             if (err)
                 return err;
         }
@@ -274,15 +278,11 @@ int vmaf_cambi_measure_picture(const CambiState *s, const CambiGeometry *geometr
 {
     Analysis a = {.s = s, .g = geometry, .pic = pic, .heatmaps = heatmaps, .index = index};
     lay_out(&a, scratch);
-    memset(a.window.counts, 0, n_codes(&s->visibility) * a.window.stride * sizeof(uint16_t));
-    a.window.counts += s->visibility.n_steps * a.window.stride;
-    fill_plane(&a);
+    memset(a.window.counts, 0, n_counts(&a) * sizeof(*a.window.counts));
+    a.window.counts += cambi_count_index(&a.window, s->visibility.n_steps, 0);
 
     int err = 0;
-    for (int k = 0; k < CAMBI_SCALES && !err; k++) {
-        for (int y = 0; k && y < geometry->scales[k].h; y++)
-            s->dsp->halve(plane_row(&a, y), plane_row(&a, 2 * y), geometry->scales[k].w);
-        err = measure_scale(&a, k, &totals[k]);
-    }
+    for (; a.k < CAMBI_SCALES && !err; a.k++)
+        err = measure_scale(&a, &totals[a.k]);
     return err;
 }

@@ -76,111 +76,143 @@ static void mode(uint16_t *out, const uint16_t *before, const uint16_t *centre,
     }
 }
 
-static int find_edges(uint32_t *edges, const uint16_t *row, int w, int limit)
+static int find_runs(CambiRun *runs, const CambiWindow *window, const uint16_t *row)
 {
-    vint position = vshl_i32(vload_u16_as_32(lane_numbers), 16);
+    const vint limit = vset_i16((int16_t)(cambi_last_counted(window->visibility) + 1));
+    const int w = window->w, block_size = window->block_size;
     int n = 0;
-    for (int x = 0; x <= w; x += LANES_32) {
-        const vint code = vmin_i32(vload_u16_as_32(row + x), vset_i32(limit));
-        const vint left = vmin_i32(vload_u16_as_32(row + x - 1), vset_i32(limit));
-        const vmask32 differs = vgt_i32(vxor(code, left), vzero());
-        vstore(edges + n, vcompress_32(differs, vor(position, code)));
-        n += vmask_count_32(differs);
-        position = vadd_i32(position, vset_i32(LANES_32 << 16));
+    for (int x = 0, block = 0; x < w; x += CAMBI_BLOCK, block += block_size) {
+        uint32_t counted = 0, repeats = 0;
+        for (int i = 0; i < CAMBI_BLOCK; i += LANES_16) {
+            const vint codes = vload(row + x + i);
+            counted |= vmask_bits_16(vgt_i16(limit, codes)) << i;
+            repeats |= vmask_bits_16(veq_i16(codes, vload(row + x + i - 1))) << i;
+        }
+        uint32_t firsts = counted & ~(repeats & ~1U), lasts = counted & ~(repeats >> 1);
+        for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
+            const int start = __builtin_ctz(firsts), end = __builtin_ctz(lasts) + 1;
+            runs[n++] = (CambiRun){block + row[x + start] * CAMBI_BLOCK, start, end};
+        }
     }
-    while (n && (int)(edges[n - 1] >> 16) > w)
-        n--;
     return n;
 }
 
-/* Whole aligned vectors, so that a load can take its data from the store of an earlier run. */
-VMAF_INLINE void count_signed(CambiWindow window, const CambiRun *runs, int n_runs, bool add)
+/* Every run changes the same number of aligned vectors, so there is no branch to predict. */
+VMAF_INLINE void count_runs(CambiWindow window, const CambiRun *runs, int n_runs, int n_columns,
+                            bool add)
 {
-    const int r = window.radius;
-    const vint first_left = vsub_i16(vload(lane_numbers), vset_i16((int16_t)r));
+    const vint first_right = vadd_i16(vload(lane_numbers), vset_i16(1));
+    const vint first_left = vsub_i16(vload(lane_numbers), vset_i16((int16_t)(2 * window.radius)));
     for (const CambiRun *run = runs; run < runs + n_runs; run++) {
-        uint16_t *counts = window.counts + run->code * window.stride;
+        uint16_t *first = window.counts + run->counts;
         const vint start = vset_i16((int16_t)run->start), end = vset_i16((int16_t)run->end);
-        const int stop = VMAF_MIN(run->end + r, window.w);
-        for (int x = VMAF_MAX(run->start - r, 0) & -LANES_16; x < stop; x += LANES_16) {
+        for (int x = 0; x < n_columns; x += LANES_16) {
             const vint left = vadd_i16(first_left, vset_i16((int16_t)x));
-            const vint right = vadd_i16(left, vset_i16((int16_t)(2 * r + 1)));
+            const vint right = vadd_i16(first_right, vset_i16((int16_t)x));
             const vint overlap = vsubs_u16(vmin_i16(end, right), vmax_i16(start, left));
-            const vint old = vload(counts + x);
-            vstore(counts + x, add ? vadd_i16(old, overlap) : vsub_i16(old, overlap));
+            uint16_t *counts = first + cambi_count_index(&window, 0, x);
+            vstore(counts, add ? vadd_i16(vload(counts), overlap) : vsub_i16(vload(counts), overlap));
         }
     }
+}
+
+/* Two blocks serve the default window up to 1080p. */
+VMAF_INLINE void count_signed(const CambiWindow *window, const CambiRun *runs, int n_runs, bool add)
+{
+    const int n_columns = CAMBI_BLOCK + 2 * window->radius;
+    if (n_columns <= 2 * CAMBI_BLOCK)
+        count_runs(*window, runs, n_runs, 2 * CAMBI_BLOCK, add);
+    else
+        count_runs(*window, runs, n_runs, n_columns, add);
 }
 
 static void count(const CambiWindow *window, const CambiRun *runs, int n_runs, int sign)
 {
     if (sign > 0)
-        count_signed(*window, runs, n_runs, true);
+        count_signed(window, runs, n_runs, true);
     else
-        count_signed(*window, runs, n_runs, false);
+        count_signed(window, runs, n_runs, false);
 }
 
-/* A run's pixels share a code, so their counts lie side by side and need no gather. This packs them
- * into lists: the codes, the counts of the same code, and those of the other code for each step. */
-VMAF_INLINE int list_counts(CambiWindow window, const CambiRun *runs, int n_runs, int n_steps)
+/* Sets counts[0] to each pixel's count of its own code, and counts[d] to the larger of those d codes
+ * away. The pixels of a code share whole vectors of counts, so this needs no gather. Returns false
+ * when no pixel can show banding. */
+VMAF_INLINE bool find_counts(vint *counts, const CambiWindow *window, const uint16_t *row, int x,
+                             int n_steps)
 {
-    const CambiVisibility *visibility = window.visibility;
-    const ptrdiff_t stride = window.stride;
-    int n = 0;
-    for (const CambiRun *run = runs; run < runs + n_runs; run++) {
-        const int code = run->code, length = run->end - run->start;
-        if (!cambi_can_band(visibility, code))
-            continue;
-        const uint16_t *counts = window.counts + code * stride + run->start;
-        for (int x = 0; x < length; x += LANES_16) {
-            uint16_t *list = window.lists + n + x;
-            vstore(list, vset_i16((int16_t)code));
-            vstore(list + stride, vload(counts + x));
-            for (int d = 1; d <= n_steps; d++)
-                vstore(list + (d + 1) * stride,
-                       vmax_u16(vload(counts + x + d * stride), vload(counts + x - d * stride)));
+    const vint codes = vload(row + x), limit = vset_i16((int16_t)(window->visibility->top + 1));
+    const uint32_t repeats = vmask_bits_16(veq_i16(codes, vload(row + x - 1))) & ~1U;
+    uint32_t firsts = vmask_bits_16(vgt_i16(limit, codes)) & ~repeats;
+    if (!firsts)
+        return false;
+    const uint16_t *block = window->counts + cambi_count_index(window, 0, x + window->radius);
+    for (int d = 0; d <= n_steps; d++)
+        counts[d] = vzero();
+    for (; firsts; firsts &= firsts - 1) {
+        const ptrdiff_t code = row[x + __builtin_ctz(firsts)];
+        const vmask16 pixels = veq_i16(codes, vset_i16((int16_t)code));
+        for (ptrdiff_t d = 0; d <= n_steps; d++) {
+            const vint larger = vmax_u16(vload(block + (code + d) * CAMBI_BLOCK),
+                                         vload(block + (code - d) * CAMBI_BLOCK));
+            counts[d] = vselect_16(pixels, larger, counts[d]);
         }
-        n += length;
+    }
+    return true;
+}
+
+VMAF_INLINE vfloat step_banding(const CambiWindow *window, int index, vint same, vint other)
+{
+    if (!vany_32(vgt_i32(other, vzero())))
+        return vset_f32(0);
+    const vfloat reciprocal = vas_f32(vgather_32(window->reciprocals, vadd_i32(same, other)));
+    return window->visibility->weight[index] * vi32_to_f32(same) * vi32_to_f32(other) * reciprocal;
+}
+
+/* Raises the banding of the lower and of the upper lanes to that of one step. */
+VMAF_INLINE void add_step(vfloat worst[2], const CambiWindow *window, int index, vint codes,
+                          vint same, vint other)
+{
+    if (!vany_16(~veq_i16(other, vzero())))
+        return;
+    const vint darkest = vset_i16((int16_t)window->visibility->darkest[index]);
+    const vint brightest = vset_i16((int16_t)window->visibility->brightest[index]);
+    const vmask16 hidden = vmask_or(vgt_i16(darkest, codes), vgt_i16(codes, brightest));
+    const vint seen = vkeep_16(~hidden, other);
+    worst[0] =
+        vmax_f32(worst[0], step_banding(window, index, vwiden_lo_u16(same), vwiden_lo_u16(seen)));
+    worst[1] =
+        vmax_f32(worst[1], step_banding(window, index, vwiden_hi_u16(same), vwiden_hi_u16(seen)));
+}
+
+/* Starts left of the row, where the counts of its first pixel's vector do. */
+VMAF_INLINE int banding_of_steps(float *map, float *listed, CambiWindow window, const uint16_t *row,
+                                 int n_steps)
+{
+    int n = 0;
+    for (int x = -(window.radius % LANES_16); x < window.w; x += LANES_16) {
+        vint counts[CAMBI_MAX_STEP + 1];
+        vfloat worst[2] = {0};
+        if (find_counts(counts, &window, row, x, n_steps)) {
+#pragma GCC unroll 4
+            for (int i = 0; i < n_steps; i++)
+                add_step(worst, &window, i, vload(row + x), counts[0], counts[i + 1]);
+            for (int half = 0; half < 2; half++) {
+                const vmask32 banded = vgt_f32(worst[half], vset_f32(0));
+                vstore(listed + n, vcompress_32(banded, vbits(worst[half])));
+                n += vmask_count_32(banded);
+            }
+        }
+        vstore_f32(map + x, worst[0]);
+        vstore_f32(map + x + LANES_32, worst[1]);
     }
     return n;
 }
 
-/* Lanes that are not `valid` hold garbage, which must not index the reciprocals. */
-VMAF_INLINE vfloat listed_banding(const CambiWindow *window, const uint16_t *list, vmask32 valid,
-                                  int n_steps)
-{
-    const CambiVisibility *visibility = window->visibility;
-    const vint code = vload_u16_as_32(list);
-    const vint same = vkeep_32(valid, vload_u16_as_32(list + window->stride));
-    vfloat worst = vset_f32(0);
-    for (int i = 0; i < n_steps; i++) {
-        const vmask32 hidden = vmask_or(vgt_i32(vset_i32(visibility->darkest[i]), code),
-                                        vgt_i32(code, vset_i32(visibility->brightest[i])));
-        const vint other =
-            vkeep_32(vmask_clear(valid, hidden), vload_u16_as_32(list + (i + 2) * window->stride));
-        if (!vany_32(vgt_i32(other, vzero())))
-            continue;
-        const vfloat reciprocal = vas_f32(vgather_32(window->reciprocals, vadd_i32(same, other)));
-        const vfloat weighted = vset_f32(visibility->weight[i]) * vi32_to_f32(same);
-        worst = vmax_f32(worst, weighted * vi32_to_f32(other) * reciprocal);
-    }
-    return worst;
-}
-
-VMAF_INLINE int banding_of_steps(float *out, const CambiWindow *window, const CambiRun *runs,
-                                 int n_runs, int n_steps)
-{
-    const int n = list_counts(*window, runs, n_runs, n_steps);
-    for (int i = 0; i < n; i += LANES_32)
-        vstore_f32(out + i, listed_banding(window, window->lists + i, vfirst_32(n - i), n_steps));
-    return n;
-}
-
-static int banding(float *out, const CambiWindow *window, const CambiRun *runs, int n_runs)
+static int banding(float *map, float *listed, const CambiWindow *window, const uint16_t *row)
 {
     const int n_steps = window->visibility->n_steps;
-    return n_steps == 4 ? banding_of_steps(out, window, runs, n_runs, 4)
-                        : banding_of_steps(out, window, runs, n_runs, n_steps);
+    return n_steps == 4 ? banding_of_steps(map, listed, *window, row, 4)
+                        : banding_of_steps(map, listed, *window, row, n_steps);
 }
 
 VMAF_INLINE vmask32 lanes_above(vfloat values, float floor, size_t remaining)
@@ -225,5 +257,5 @@ static size_t keep_between(float *values, size_t n, float floor, float ceiling)
 }
 
 const CambiDsp SIMD_NAME(vmaf_cambi_dsp) = {convert, smooth,    track_level, mark_rough,
-                                            halve,   mode,      find_edges,  count,
+                                            halve,   mode,      find_runs,  count,
                                             banding, add_above, keep_between};

@@ -30,6 +30,16 @@ VMAF_INLINE vint veven_u15(vint a, vint b)
 #endif
 }
 
+/* A bit for each lane. */
+VMAF_INLINE uint32_t vmask_bits_16(vmask16 mask)
+{
+#ifdef SIMD_AVX2
+    return _mm_movemask_epi8(_mm_packs_epi16(vhalf_lo(mask), vhalf_hi(mask)));
+#else
+    return mask;
+#endif
+}
+
 VMAF_INLINE int vmask_count_32(vmask32 mask)
 {
     return __builtin_popcount(vmask_bits_32(mask));
