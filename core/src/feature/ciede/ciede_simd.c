@@ -1,6 +1,12 @@
 /* The formula is one long chain of dependent operations, so each step runs over a strip of pixels
  * before the next starts, which lets the processor overlap them. */
 
+/* Even a step is too long for the processor's window. On x86, GCC only interleaves the chains of
+ * two vectors when asked. Older versions forget the command line's options here. */
+#ifndef __clang__
+#pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off", "no-math-errno")
+#endif
+
 #include "feature/ciede/ciede_dsp.h"
 #include "feature/ciede/ciede_vector.h"
 
@@ -38,27 +44,36 @@ VMAF_INLINE void load_plane(const VmafPicture *pic, unsigned plane, int x, int y
 /* `n` vectors, an even number, from column x. */
 static void convert_strip(const VmafPicture *pic, int x, int y, int n, CiedeLab *lab)
 {
+    const unsigned bpc = pic->bpc;
     Real planes[3][STRIP_VECTORS];
     CiedeRgb rgb[STRIP_VECTORS];
     for (unsigned p = 0; p < 3; p++) {
         for (int i = 0; i < n; i += 2)
             load_plane(pic, p, x + i * LANES_32, y, planes[p] + i);
     }
-    for (int i = 0; i < n; i++)
-        rgb[i] = ciede_rgb(planes[0][i], planes[1][i], planes[2][i], pic->bpc);
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n; i += 2) {
+        rgb[i] = ciede_rgb(planes[0][i], planes[1][i], planes[2][i], bpc);
+        rgb[i + 1] = ciede_rgb(planes[0][i + 1], planes[1][i + 1], planes[2][i + 1], bpc);
+    }
+    for (int i = 0; i < n; i += 2) {
         lab[i] = ciede_lab(rgb[i]);
+        lab[i + 1] = ciede_lab(rgb[i + 1]);
+    }
 }
 
 static uint64_t compare_strips(const CiedeLab *ref, const CiedeLab *dist, int n)
 {
     CiedeChroma chroma[STRIP_VECTORS];
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n; i += 2) {
         chroma[i] = ciede_chroma(ref[i], dist[i]);
+        chroma[i + 1] = ciede_chroma(ref[i + 1], dist[i + 1]);
+    }
     vint total = vzero();
-    for (int i = 0; i < n; i++)
-        total =
-            vaccumulate_u32(total, vround_f32(ciede_difference(ref[i].l, dist[i].l, chroma[i])));
+    for (int i = 0; i < n; i += 2) {
+        const Real even = ciede_difference(ref[i].l, dist[i].l, chroma[i]);
+        const Real odd = ciede_difference(ref[i + 1].l, dist[i + 1].l, chroma[i + 1]);
+        total = vaccumulate_u32(total, vadd_i32(vround_f32(even), vround_f32(odd)));
+    }
     return vsum_u64(total);
 }
 

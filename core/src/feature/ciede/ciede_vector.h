@@ -16,7 +16,12 @@ typedef vfloat Real;
 
 VMAF_INLINE Real real_mantissa(Real x)
 {
+#ifdef SIMD_AVX2
     return vas_f32(vor(vand(vbits(x), vset_i32(0x7fffff)), vset_i32(0x3f800000)));
+#else
+    return vas_f32(
+        _mm512_ternarylogic_epi32(vbits(x), vset_i32(0x7fffff), vset_i32(0x3f800000), 0xea));
+#endif
 }
 
 VMAF_INLINE Real real_by_exponent(Real x, const float *table, unsigned size)
