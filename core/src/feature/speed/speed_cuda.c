@@ -3,9 +3,6 @@
 
 #include "feature/speed/speed_cuda.h"
 
-#include <string.h>
-
-#include "base/log.h"
 #include "feature/cuda_extractor.h"
 #include "feature/speed/speed_model.h"
 
@@ -38,36 +35,6 @@ typedef struct State {
     void *constants;
 } State;
 
-/* The constants are the prescaler's indices and weights, across and then down. */
-static size_t table_size(const Resampler *resampler, const ResampleAxis *axis)
-{
-    return (size_t)resampler->taps * axis->stride * sizeof(float);
-}
-
-static Resampler prescaler_in(const void *constants, Resampler r)
-{
-    uint8_t *across = (uint8_t *)constants, *down = across + 2 * table_size(&r, &r.x);
-    r.x.index = (int32_t *)across;
-    r.x.weight = (float *)(across + table_size(&r, &r.x));
-    r.y.index = (int32_t *)down;
-    r.y.weight = (float *)(down + table_size(&r, &r.y));
-    return r;
-}
-
-static int pack_prescaler(State *state, const Resampler *r, VmafCudaNeeds *needs)
-{
-    const size_t across = table_size(r, &r->x), down = table_size(r, &r->y);
-    needs->constants_size = 2 * (across + down);
-    if (!(needs->constants = state->constants = malloc(needs->constants_size)))
-        return vmaf_fail_memory();
-    const Resampler copy = prescaler_in(state->constants, *r);
-    memcpy(copy.x.index, r->x.index, across);
-    memcpy(copy.x.weight, r->x.weight, across);
-    memcpy(copy.y.index, r->y.index, down);
-    memcpy(copy.y.weight, r->y.weight, down);
-    return 0;
-}
-
 static size_t output_samples(const SpeedFilter *filter)
 {
     return (size_t)filter->w * filter->h;
@@ -92,7 +59,7 @@ static int init(void *opaque, const VmafPass *pass, VmafCudaNeeds *needs)
     needs->results_size = sizeof(Results) +
                           state->n_planes * output_samples(&state->mean) * sizeof(float) +
                           2 * sizeof(SpeedBlock) * cpu->blocks_w * cpu->blocks_h;
-    return prescaler->taps ? pack_prescaler(state, prescaler, needs) : 0;
+    return vmaf_plane_pack_resamplers(prescaler, 1, &state->constants, needs);
 }
 
 static void release(void *state)
@@ -109,16 +76,16 @@ static VmafCudaSize filter_grid(const State *state, const SpeedFilter *filter)
 static void enqueue_shrink(const State *state, VmafCudaJob *job)
 {
     const SpeedState *cpu = job->pass->state;
-    SpeedShrinkArgs args = {.filter = state->shrink, .bpc = cpu->setup->format.bpc};
+    SpeedShrinkArgs args = {.filter = state->shrink,
+                            .prescaler = vmaf_plane_device_resampler(job, &cpu->prescaler, 0)};
     args.filter.out = job->scratch;
-    if (cpu->prescaler.taps)
-        args.prescaler = prescaler_in(job->constants, cpu->prescaler);
     for (unsigned i = 0; i < state->n_planes; i++) {
         const PlaneInput input = vmaf_speed_input(cpu, &job->ref, i % 2 ? &job->dist : &job->ref,
                                                   state->first_plane + i / 2);
-        args.planes[i] = vmaf_cuda_plane(input.picture, input.plane);
+        args.sources[i] =
+            (PlaneSource){vmaf_cuda_plane(input.picture, input.plane), input.picture->bpc};
         if (input.minus)
-            args.minus[i] = vmaf_cuda_plane(input.minus, input.plane);
+            args.sources[i].minus = vmaf_cuda_plane(input.minus, input.plane);
     }
     vmaf_cuda_launch(job, SHRINK, filter_grid(state, &args.filter),
                      (VmafCudaSize){SPEED_FILTER_THREADS}, &args);

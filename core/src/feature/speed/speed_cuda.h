@@ -5,8 +5,7 @@
 #ifndef VMAF_FEATURE_SPEED_SPEED_CUDA_H
 #define VMAF_FEATURE_SPEED_SPEED_CUDA_H
 
-#include "cuda/plane.h"
-#include "feature/plane/resampler.h"
+#include "feature/plane/plane_cuda.h"
 #include "feature/plane/taps.h"
 #include "feature/speed/speed_sizes.h"
 
@@ -27,9 +26,8 @@ typedef struct SpeedFilter {
 /* speed_shrink: from samples, through the prescale, to the shrunk planes. */
 typedef struct SpeedShrinkArgs {
     SpeedFilter filter;
-    VmafCudaPlane planes[SPEED_MAX_PLANES], minus[SPEED_MAX_PLANES]; /* as in PlaneInput */
+    PlaneSource sources[SPEED_MAX_PLANES];
     Resampler prescaler;
-    unsigned bpc;
 } SpeedShrinkArgs;
 
 /* speed_residual: takes away the local mean, and crops to whole blocks. */

@@ -1,8 +1,7 @@
 /* From pictures to SpEED's residuals. Shrinking keeps one sample in 256, so only the samples under
  * its taps are ever read or prescaled. */
 
-#include "cuda/kernel.cuh"
-#include "feature/plane/plane_math.h"
+#include "feature/plane/plane.cuh"
 #include "feature/speed/speed_cuda.h"
 
 /* Filters `source` down, a column to a thread, and then across, at every step-th row and column.
@@ -32,42 +31,18 @@ static __device__ __forceinline__ void filter(const SpeedFilter &f, int step, So
     }
 }
 
-template <typename Sample>
-static __device__ __forceinline__ void shrink(const SpeedShrinkArgs &args)
-{
-    const VmafCudaPlane plane = args.planes[blockIdx.z], minus = args.minus[blockIdx.z];
-    const float unit = plane_sample_unit(args.bpc);
-    const auto input = [&](int x, int y) {
-        const auto sample = [&](VmafCudaPlane of) {
-            return int(__ldg(static_cast<const Sample *>(vmaf_cuda_row(of, y)) + x));
-        };
-        return float(sample(plane) - (minus.data ? sample(minus) : 128 << (args.bpc - 8))) * unit;
-    };
-    const auto prescaled = [&](int x, int y) {
-        const Resampler &r = args.prescaler;
-        float sum = 0, weights = 0;
-        for (int j = 0, down = y; j < r.taps; j++, down += r.y.stride) {
-            for (int i = 0, across = x; i < r.taps; i++, across += r.x.stride) {
-                const float weight = __ldg(r.x.weight + across) * __ldg(r.y.weight + down);
-                sum += input(__ldg(r.x.index + across), __ldg(r.y.index + down)) * weight;
-                weights += weight;
-            }
-        }
-        return r.normalise ? sum / weights : sum;
-    };
-    const auto as_it_is = [](int, int, float value) { return value; };
-    if (args.prescaler.taps)
-        filter(args.filter, SPEED_SHRINK, prescaled, as_it_is);
-    else
-        filter(args.filter, SPEED_SHRINK, input, as_it_is);
-}
-
 VMAF_KERNEL(speed_shrink, SpeedShrinkArgs, SPEED_FILTER_THREADS)
 {
-    if (args.bpc > 8)
-        shrink<uint16_t>(args);
+    constexpr int KINDS = PLANE_PICTURES | PLANE_DIFFERENCES;
+    const PlaneSource &source = args.sources[blockIdx.z];
+    const auto shrink = [&](auto sample) {
+        filter(args.filter, SPEED_SHRINK, sample, [](int, int, float value) { return value; });
+    };
+    if (args.prescaler.taps)
+        shrink([&](int x, int y) { return plane_resampled<KINDS>(source, args.prescaler, x, y); });
     else
-        shrink<uint8_t>(args);
+        plane_with_reader<KINDS>(
+            source, [&](auto read) { shrink([&](int x, int y) { return read(source, x, y); }); });
 }
 
 VMAF_KERNEL(speed_residual, SpeedResidualArgs, SPEED_FILTER_THREADS)
