@@ -116,5 +116,5 @@ static size_t keep_between(float *values, size_t n, float floor, float ceiling)
     return kept;
 }
 
-const CambiDsp vmaf_cambi_dsp_c = {convert,    smooth, track_level, mark_rough, halve,       mode,
+const CambiDsp vmaf_cambi_dsp_c = {convert,   smooth, track_level, mark_rough, halve,       mode,
                                    find_runs, count,  banding,     add_above,  keep_between};

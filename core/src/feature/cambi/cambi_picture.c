@@ -25,8 +25,8 @@ typedef struct Analysis {
     uint16_t *converted[2], *smooth[SMOOTH_ROWS], *columns, *spare;
     int n_tracked; /* rows that `columns` has seen */
 
-    int k;                       /* the current scale */
-    uint16_t *plane;             /* from scale 1 on; the next one replaces the rows that were read */
+    int k;           /* the current scale */
+    uint16_t *plane; /* from scale 1 on; the next one replaces the rows that were read */
     uint16_t *across[MODE_ROWS]; /* a ring of rows after the horizontal mode filter */
     uint16_t *filtered;          /* a ring of rows after the vertical one too */
     CambiRun *runs;              /* a ring of the window's rows */

@@ -111,7 +111,8 @@ VMAF_INLINE void count_runs(CambiWindow window, const CambiRun *runs, int n_runs
             const vint right = vadd_i16(first_right, vset_i16((int16_t)x));
             const vint overlap = vsubs_u16(vmin_i16(end, right), vmax_i16(start, left));
             uint16_t *counts = first + cambi_count_index(&window, 0, x);
-            vstore(counts, add ? vadd_i16(vload(counts), overlap) : vsub_i16(vload(counts), overlap));
+            vstore(counts,
+                   add ? vadd_i16(vload(counts), overlap) : vsub_i16(vload(counts), overlap));
         }
     }
 }
@@ -134,9 +135,9 @@ static void count(const CambiWindow *window, const CambiRun *runs, int n_runs, i
         count_signed(window, runs, n_runs, false);
 }
 
-/* Sets counts[0] to each pixel's count of its own code, and counts[d] to the larger of those d codes
- * away. The pixels of a code share whole vectors of counts, so this needs no gather. Returns false
- * when no pixel can show banding. */
+/* Sets counts[0] to each pixel's count of its own code, and counts[d] to the larger of those d
+ * codes away. The pixels of a code share whole vectors of counts, so this needs no gather. Returns
+ * false when no pixel can show banding. */
 VMAF_INLINE bool find_counts(vint *counts, const CambiWindow *window, const uint16_t *row, int x,
                              int n_steps)
 {
@@ -257,5 +258,5 @@ static size_t keep_between(float *values, size_t n, float floor, float ceiling)
 }
 
 const CambiDsp SIMD_NAME(vmaf_cambi_dsp) = {convert, smooth,    track_level, mark_rough,
-                                            halve,   mode,      find_runs,  count,
+                                            halve,   mode,      find_runs,   count,
                                             banding, add_above, keep_between};

@@ -61,10 +61,33 @@ static const VmafOutput temporal_outputs[] = {
 
 /* The way from a plane to its blocks. */
 typedef struct Work {
-    PlaneRows input, prescaled, shrunk, local_mean;
+    PlaneRows shrunk; /* first, so that its `make` can find the rest */
+    PlaneRows input, prescaled, local_mean;
+    const SpeedDsp *dsp;
     float *residual;
     SpeedBlock *ref, *dist;
 } Work;
+
+/* Without a prescale, few samples are read twice, so they are filtered where they lie. */
+static void make_shrunk(const PlaneRows *shrunk, int y, float *out)
+{
+    const PlaneRows *source = shrunk->source;
+    const PlaneInput *in = &source->input;
+    const int radius = shrunk->taps->n / 2, last = source->w - 1;
+    SpeedRows rows = {.subtract = in->minus, .bpc = in->picture->bpc};
+    for (int k = 0; k < shrunk->taps->n; k++) {
+        const int row = vmaf_mirror(SPEED_SHRINK * y - radius + k, source->h);
+        rows.at[k] = vmaf_picture_row(in->picture, in->plane, row);
+        rows.minus[k] = in->minus ? vmaf_picture_row(in->minus, in->plane, row) : NULL;
+    }
+    float *line = shrunk->line + radius;
+    ((const Work *)shrunk)->dsp->filter_samples(line, &rows, shrunk->taps, source->w);
+    for (int x = 1; x <= radius; x++) {
+        line[-x] = line[x];
+        line[last + x] = line[last - x];
+    }
+    shrunk->dsp->filter_across(out, shrunk->line, shrunk->taps, shrunk->w, SPEED_SHRINK);
+}
 
 /* Returns the bytes of scratch that it takes; with NULL it only counts them. */
 static size_t lay_out(const SpeedState *s, Work *work, void *scratch)
@@ -74,6 +97,9 @@ static size_t lay_out(const SpeedState *s, Work *work, void *scratch)
     PlaneRows *prescaled = vmaf_rows_resample(&work->prescaled, &work->input, &s->prescaler);
     vmaf_rows_filter(&work->shrunk, prescaled, &s->shrink_taps, SPEED_SHRINK);
     vmaf_rows_filter(&work->local_mean, &work->shrunk, &s->mean_taps, 1);
+    if (prescaled == &work->input)
+        work->shrunk.make = make_shrunk;
+    work->dsp = s->dsp;
 
     const size_t rows_size = vmaf_rows_place(&work->local_mean, scratch);
     const size_t n_blocks = (size_t)s->blocks_w * s->blocks_h;

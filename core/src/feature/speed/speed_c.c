@@ -1,4 +1,19 @@
+#include "feature/plane/plane_math.h"
 #include "feature/speed/speed_dsp.h"
+#include "picture/picture.h"
+
+static void filter_samples(float *out, const SpeedRows *rows, const PlaneTaps *taps, int n)
+{
+    const unsigned bpc = rows->bpc;
+    for (int k = 0; k < taps->n; k++) {
+        for (int x = 0; x < n; x++) {
+            const int level = rows->subtract ? vmaf_sample(rows->minus[k], x, bpc) : 1 << (bpc - 1);
+            const float value =
+                (float)(vmaf_sample(rows->at[k], x, bpc) - level) * plane_sample_unit(bpc);
+            out[x] = k ? out[x] + taps->at[k] * value : taps->at[k] * value;
+        }
+    }
+}
 
 static void covariance(const float *residual, int w, int h, SpeedMatrix *out)
 {
@@ -42,4 +57,12 @@ static void multiply(const SpeedMatrix *a, SpeedMatrix *b, int first)
     }
 }
 
-const SpeedDsp vmaf_speed_dsp_c = {covariance, multiply};
+static void entropies(float *out, const float *scales, const float *eigenvalues, float noise)
+{
+    for (int k = 0; k < SPEED_AREA; k++) {
+        for (int j = 0; j < SPEED_COLUMNS; j++)
+            out[j] = (float)((k ? out[j] : 0) + speed_entropy(eigenvalues[k] * scales[j] + noise));
+    }
+}
+
+const SpeedDsp vmaf_speed_dsp_c = {filter_samples, covariance, multiply, entropies};

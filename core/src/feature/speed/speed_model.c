@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-/* Twice the entropy of a Gaussian, in bits. */
-static double gaussian_entropy(float variance)
-{
-    return log2((double)variance) + log2(2 * M_PI * M_E);
-}
-
 /* Makes columns of the n blocks from `first`, and zeros of the other columns. */
 static void gather_blocks(const SpeedState *s, const float *residual, int first, int n,
                           SpeedMatrix *columns)
@@ -22,22 +16,24 @@ static void gather_blocks(const SpeedState *s, const float *residual, int first,
     }
 }
 
-static void find_scales(const SpeedState *s, const float *residual, const SpeedFactors *factors,
-                        SpeedBlock *blocks)
+static void fit_blocks(const SpeedState *s, const float *residual, const SpeedFactors *factors,
+                       const float *eigenvalues, SpeedBlock *blocks)
 {
+    const SpeedOptions *o = s->setup->options[0];
     const int n_blocks = s->blocks_w * s->blocks_h;
     for (int first = 0; first < n_blocks; first += SPEED_COLUMNS) {
         const int n = VMAF_MIN(n_blocks - first, SPEED_COLUMNS);
         SpeedMatrix columns, solutions;
         gather_blocks(s, residual, first, n, &columns);
         vmaf_speed_solve(s->dsp, factors, &columns, &solutions);
-        float scales[SPEED_COLUMNS] = {0};
+        float scales[SPEED_COLUMNS] = {0}, entropies[SPEED_COLUMNS];
         for (int a = 0; a < SPEED_AREA; a++) {
             for (int j = 0; j < SPEED_COLUMNS; j++)
                 scales[j] += solutions.at[a][j] * columns.at[a][j] / SPEED_AREA;
         }
+        s->dsp->entropies(entropies, scales, eigenvalues, (float)o->sigma_nn);
         for (int j = 0; j < n; j++)
-            blocks[first + j] = (SpeedBlock){.scale = scales[j]};
+            blocks[first + j] = (SpeedBlock){scales[j], entropies[j]};
     }
 }
 
@@ -53,14 +49,7 @@ bool vmaf_speed_fit(const SpeedState *s, const float *residual, const SpeedMatri
     SpeedFactors factors;
     if (!vmaf_speed_factorise(s->dsp, covariance, &factors))
         return false;
-    find_scales(s, residual, &factors, blocks);
-
-    const SpeedOptions *o = s->setup->options[0];
-    const float noise = (float)o->sigma_nn;
-    for (int k = 0; k < SPEED_AREA; k++) {
-        for (SpeedBlock *b = blocks; b < blocks + s->blocks_w * s->blocks_h; b++)
-            b->entropy = (float)(b->entropy + gaussian_entropy(eigenvalues[k] * b->scale + noise));
-    }
+    fit_blocks(s, residual, &factors, eigenvalues, blocks);
     return true;
 }
 
@@ -92,7 +81,7 @@ float vmaf_speed_compare(const SpeedState *s, const SpeedBlock *ref, const Speed
 {
     const SpeedOptions *o = s->setup->options[0];
     const float least_variance = (1 + (float)o->nn_floor) * (float)o->sigma_nn;
-    const float least_entropy = (float)(SPEED_AREA * gaussian_entropy(least_variance));
+    const float least_entropy = (float)(SPEED_AREA * speed_entropy(least_variance));
     const int n_blocks = s->blocks_w * s->blocks_h;
     float sum = 0;
     for (int i = 0; i < n_blocks; i++) {

@@ -1,6 +1,9 @@
 /* Lanes hold different entries of a matrix, so that each entry keeps the order of its sum. */
 
-#include "feature/simd/simd.h"
+#include <float.h>
+#include <string.h>
+
+#include "feature/plane/plane_vector.h"
 #include "feature/speed/speed_dsp.h"
 
 enum {
@@ -8,6 +11,37 @@ enum {
     PADDED = 32, /* room for a patch, and for whole vectors of its last row */
     TILE = 8,    /* rows of the covariance whose sums are in registers together */
 };
+
+/* The samples' unit is a power of two, so it can scale the sum as exactly as each term. The last
+ * vector overlaps the one before it. */
+VMAF_INLINE void filter_columns(float *out, const SpeedRows *rows, const PlaneTaps *taps, int n,
+                                bool wide, bool subtract)
+{
+    const vint middle = vset_i32(1 << (rows->bpc - 1));
+    const float unit = plane_sample_unit(rows->bpc);
+    for (int next = 0; next < n; next += LANES_32) {
+        const int x = VMAF_MIN(next, n - LANES_32);
+        vfloat sum = vset_f32(0);
+        for (int k = 0; k < taps->n; k++) {
+            const vint level = subtract ? vload_samples_32(rows->minus[k], x, wide) : middle;
+            sum +=
+                taps->at[k] * vi32_to_f32(vsub_i32(vload_samples_32(rows->at[k], x, wide), level));
+        }
+        vstore_f32(out + x, sum * unit);
+    }
+}
+
+static void filter_samples(float *out, const SpeedRows *rows, const PlaneTaps *taps, int n)
+{
+    if (rows->bpc > 8 && rows->subtract)
+        filter_columns(out, rows, taps, n, true, true);
+    else if (rows->bpc > 8)
+        filter_columns(out, rows, taps, n, true, false);
+    else if (rows->subtract)
+        filter_columns(out, rows, taps, n, false, true);
+    else
+        filter_columns(out, rows, taps, n, false, false);
+}
 
 typedef struct Means {
     float at[SPEED_SIDE][LANES_32];
@@ -114,4 +148,48 @@ static void multiply(const SpeedMatrix *a, SpeedMatrix *b, int first)
     }
 }
 
-const SpeedDsp SIMD_NAME(vmaf_speed_dsp) = {covariance, multiply};
+/* speed_entropy(mantissa * 2^exponent) to within 1e-13, for a mantissa from 0.7 to 1.42. The series
+ * is that of the inverse hyperbolic tangent. */
+VMAF_INLINE vdouble estimate_entropy(vdouble mantissa, vdouble exponent)
+{
+    const vdouble s = (mantissa - 1.0) / (mantissa + 1.0), square = s * s;
+    vdouble series = vset_f64(2 / M_LN2 / 17);
+    for (int power = 15; power > 0; power -= 2)
+        series = vfma_f64(series, square, vset_f64(2 / M_LN2 / power));
+    return vfma_f64(series, s, exponent + speed_entropy(1));
+}
+
+/* Adds the entropy of `variance` to `sum`. Returns the lanes where the C library's logarithm could
+ * round otherwise, which is about one in a million, and those with no ordinary logarithm. */
+VMAF_INLINE vmask32 add_entropy(vfloat *sum, vfloat variance)
+{
+    const double margin = 1e-11; /* also covers the rounding of sums up to 25 * 133 */
+    const vint exponent =
+        vshr_i32(vsub_i32(vbits(variance), vbits(vset_f32((float)M_SQRT1_2))), 23);
+    const vfloat mantissa = vas_f32(vsub_i32(vbits(variance), vshl_i32(exponent, 23)));
+    const vdouble low =
+        vf32_lo_to_f64(*sum) + estimate_entropy(vf32_lo_to_f64(mantissa), vi32_lo_to_f64(exponent));
+    const vdouble high =
+        vf32_hi_to_f64(*sum) + estimate_entropy(vf32_hi_to_f64(mantissa), vi32_hi_to_f64(exponent));
+    *sum = vf64_to_f32(low - margin, high - margin);
+    const vmask32 ordinary =
+        vmask_and(vge_f32(variance, vset_f32(FLT_MIN)), vge_f32(vset_f32(FLT_MAX), variance));
+    return ~vmask_and(ordinary, veq_f32(*sum, vf64_to_f32(low + margin, high + margin)));
+}
+
+static void entropies(float *out, const float *scales, const float *eigenvalues, float noise)
+{
+    vfloat sums[SPEED_COLUMNS / LANES_32] = {0};
+    for (int k = 0; k < SPEED_AREA; k++) {
+        for (size_t i = 0; i < VMAF_COUNT(sums); i++) {
+            const vfloat variance = eigenvalues[k] * vload_f32(scales + i * LANES_32) + noise;
+            if (vany_32(add_entropy(&sums[i], variance))) {
+                vmaf_speed_dsp_c.entropies(out, scales, eigenvalues, noise);
+                return;
+            }
+        }
+    }
+    memcpy(out, sums, sizeof(sums));
+}
+
+const SpeedDsp SIMD_NAME(vmaf_speed_dsp) = {filter_samples, covariance, multiply, entropies};
