@@ -14,8 +14,10 @@ static void smooth(uint16_t *out, const uint16_t *row, const uint16_t *below, in
         out[x] = (uint16_t)((row[x] + row[x + 1] + below[x] + below[x + 1]) / 4);
 }
 
-static void track_level(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w)
+static void track_level(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w,
+                        const void *ahead)
 {
+    (void)ahead;
     for (int x = 0; x < w; x++) {
         const int level = (row[x] == row[x + 1]) & (row[x] == below[x]), oldest = columns[x] >> 15;
         const int history = (columns[x] & ~CAMBI_LEVEL_COUNT) * 2 + level * CAMBI_NEWEST_LEVEL;

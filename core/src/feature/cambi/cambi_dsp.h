@@ -41,8 +41,9 @@ typedef struct CambiDsp {
     void (*smooth)(uint16_t *out, const uint16_t *row, const uint16_t *below, int w);
 
     /* Moves each column's state down to `row`, where a pixel is level if it equals its right and
-     * its lower neighbour. Reads column w. */
-    void (*track_level)(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w);
+     * its lower neighbour. Reads column w. May prefetch the w words at `ahead` meanwhile. */
+    void (*track_level)(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w,
+                        const void *ahead);
 
     /* Copies a row, marking as rough the pixels whose 7 columns count no more than `threshold`. */
     void (*mark_rough)(uint16_t *out, const uint16_t *row, const uint16_t *columns, int w,

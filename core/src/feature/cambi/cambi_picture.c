@@ -12,6 +12,7 @@
 enum {
     SMOOTH_ROWS = CAMBI_MASK_RADIUS + 2, /* from the one being marked to the newest */
     MODE_ROWS = 3,
+    PREFETCH_ROWS = 4,
 };
 
 typedef struct Analysis {
@@ -146,7 +147,10 @@ static void track_row(Analysis *a)
     /* Past the last row nothing is level, as nothing equals this neighbour. */
     if (y >= h)
         below = memset(a->spare, 0xff, w * sizeof(*a->spare));
-    a->s->dsp->track_level(a->columns, row, below, w);
+    /* Converting a row of words would otherwise wait for memory. */
+    const bool prefetch = a->pic->bpc > 8 && !a->g->columns && y + PREFETCH_ROWS < h;
+    a->s->dsp->track_level(a->columns, row, below, w,
+                           prefetch ? vmaf_picture_row(a->pic, 0, y + PREFETCH_ROWS) : row);
 }
 
 /* Row y of scale 0, with its rough pixels marked. Rows must come in order. */

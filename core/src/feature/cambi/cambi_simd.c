@@ -31,9 +31,11 @@ static void smooth(uint16_t *out, const uint16_t *row, const uint16_t *below, in
 }
 
 /* Adding a state's history to it shifts that history, and drops the oldest row. */
-static void track_level(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w)
+static void track_level(uint16_t *columns, const uint16_t *row, const uint16_t *below, int w,
+                        const void *ahead)
 {
     for (int x = 0; x < w; x += LANES_16) {
+        __builtin_prefetch((const uint16_t *)ahead + x, 0, 2);
         const vint here = vload(row + x), state = vload(columns + x);
         const vint changes = vor(vxor(here, vload(row + x + 1)), vxor(here, vload(below + x)));
         const vint level = vkeep_16(veq_i16(changes, vzero()), vset_i16(CAMBI_NEWEST_LEVEL + 1));

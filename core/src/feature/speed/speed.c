@@ -80,6 +80,10 @@ static void make_shrunk(const PlaneRows *shrunk, int y, float *out)
         rows.at[k] = vmaf_picture_row(in->picture, in->plane, row);
         rows.minus[k] = in->minus ? vmaf_picture_row(in->minus, in->plane, row) : NULL;
     }
+    if (SPEED_SHRINK * (y + 1) + radius < source->h) {
+        rows.ahead = SPEED_SHRINK * in->picture->stride[in->plane];
+        rows.minus_ahead = in->minus ? SPEED_SHRINK * in->minus->stride[in->plane] : 0;
+    }
     float *line = shrunk->line + radius;
     ((const Work *)shrunk)->dsp->filter_samples(line, &rows, shrunk->taps, source->w);
     for (int x = 1; x <= radius; x++) {

@@ -19,6 +19,7 @@ typedef struct SpeedMatrix {
 /* The rows of samples under a filter's taps, as in a PlaneInput. */
 typedef struct SpeedRows {
     const void *at[PLANE_MAX_TAPS], *minus[PLANE_MAX_TAPS];
+    ptrdiff_t ahead, minus_ahead; /* bytes from a row to one that is worth prefetching */
     bool subtract;
     unsigned bpc;
 } SpeedRows;

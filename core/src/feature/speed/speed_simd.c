@@ -20,9 +20,13 @@ VMAF_INLINE void filter_columns(float *out, const SpeedRows *rows, const PlaneTa
     const vint middle = vset_i32(1 << (rows->bpc - 1));
     const float unit = plane_sample_unit(rows->bpc);
     for (int next = 0; next < n; next += LANES_32) {
-        const int x = VMAF_MIN(next, n - LANES_32);
+        const int x = VMAF_MIN(next, n - LANES_32), byte = x << wide;
         vfloat sum = vset_f32(0);
         for (int k = 0; k < taps->n; k++) {
+            __builtin_prefetch((const uint8_t *)rows->at[k] + byte + rows->ahead, 0, 2);
+            if (subtract)
+                __builtin_prefetch((const uint8_t *)rows->minus[k] + byte + rows->minus_ahead, 0,
+                                   2);
             const vint level = subtract ? vload_samples_32(rows->minus[k], x, wide) : middle;
             sum +=
                 taps->at[k] * vi32_to_f32(vsub_i32(vload_samples_32(rows->at[k], x, wide), level));
