@@ -25,6 +25,12 @@ void vmaf_set_error(const char *format, ...) VMAF_PRINTF(1, 2);
 #define vmaf_fail_memory() vmaf_fail(-ENOMEM, "out of memory")
 #define vmaf_fail_null() vmaf_fail(-EINVAL, "%s: a required argument is NULL", __func__)
 
+/* The result for a file that cannot be opened: -EINVAL, as in libvmaf, unless memory ran out. */
+static inline __attribute__((unused)) int vmaf_open_error(int number)
+{
+    return number == ENOMEM ? -ENOMEM : -EINVAL;
+}
+
 /* Logs the last error if `err` is one, and returns `err`. A NULL `log` is for calls that have no
  * context, and follows vmaf_log_set_thread_level(). */
 int vmaf_log_result(const VmafLog *log, int err);

@@ -66,8 +66,9 @@ static int blame(const char *source, int err)
 static int load_file(Load *load, const char *path)
 {
     FILE *stream = fopen(path, "rbe");
+    const int cause = errno;
     if (!stream)
-        return vmaf_fail(-EINVAL, "cannot open model %s: %s", path, strerror(errno));
+        return vmaf_fail(vmaf_open_error(cause), "cannot open model %s: %s", path, strerror(cause));
 
     char *text = NULL;
     size_t size = 0;

@@ -1,4 +1,5 @@
 library_sources += files(
+  'json.c',
   'load.c',
   'locate.c',
   'model.c',

@@ -1,6 +1,5 @@
 #include "model/parse.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 
 #include "base/dictionary.h"
 #include "base/log.h"
+#include "model/json.h"
 #include "model/predictor.h"
 
 static int invalid(const char *name, const char *expectation)
@@ -348,12 +348,11 @@ int vmaf_model_parse(VmafModel **model, VmafModelCollection **collection,
     static const char bom[3] = {'\xEF', '\xBB', '\xBF'};
     const size_t skip = size >= sizeof(bom) && !memcmp(json, bom, sizeof(bom)) ? sizeof(bom) : 0;
 
-    json_error_t error;
-    json_t *root = json_loadb(json + skip, size - skip, JSON_DECODE_INT_AS_REAL, &error);
-    if (!root)
-        return vmaf_fail(-EINVAL, "not valid JSON: line %d: %s", error.line, error.text);
+    json_t *root;
+    int err = vmaf_json_load(&root, json + skip, size - skip);
+    if (err)
+        return err;
 
-    int err;
     if (member(root, "model_dict") || !member(root, "0")) {
         err = read_model(root, cfg, 0, model);
     } else {

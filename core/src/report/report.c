@@ -48,7 +48,8 @@ int vmaf_report_to_path(const VmafReport *report, enum VmafOutputFormat format, 
     VmafDestination destination;
     int err = vmaf_destination_open(&destination, path);
     if (err)
-        return vmaf_fail(-EINVAL, "cannot create the log %s: %s", path, strerror(-err));
+        return vmaf_fail(vmaf_open_error(-err), "cannot create the log %s: %s", path,
+                         strerror(-err));
 
     err = vmaf_destination_close(&destination, print_log(report, layout, destination.stream));
     return err ? vmaf_fail(err, "cannot write the log %s: %s", path, strerror(-err)) : 0;
