@@ -110,6 +110,8 @@ static int check_planes(VmafContext *vmaf, const VmafPicture *pic, unsigned plan
         return vmaf_fail(-EINVAL,
                          "frame %u: a picture was imported without planes that this context reads",
                          index);
+    if (vmaf_picture_check(pic, planes))
+        return vmaf_fail(-EINVAL, "frame %u: %s", index, vmaf_last_error());
     if (pic->ref->memory == VMAF_MEMORY_DEVICE_SHARED && (planes & VMAF_PLANES_CHROMA))
         vmaf_warn_once(vmaf,
                        "chroma is scored from preallocated device pictures; FFmpeg's libvmaf_cuda "
@@ -194,6 +196,17 @@ static int submit(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsign
     return err;
 }
 
+static void warn_of_undefined_values(VmafContext *vmaf)
+{
+    for (unsigned i = 0; i < vmaf->table.n_series; i++) {
+        const VmafSeries *series = vmaf->table.series[i];
+        if (series->n_undefined)
+            vmaf_log(&vmaf->log, VMAF_LOG_LEVEL_WARNING,
+                     "\"%s\" is not a number in %zu of %zu frames", series->logged_name,
+                     series->n_undefined, series->n_values);
+    }
+}
+
 static int flush(VmafContext *vmaf)
 {
     int err = check_not_flushed(vmaf);
@@ -204,7 +217,10 @@ static int flush(VmafContext *vmaf)
     if (!vmaf->crew->dispatcher)
         return err;
     vmaf_dispatcher_forget(vmaf->crew->dispatcher, vmaf->seat);
-    return err ? err : vmaf_crew_keep_failure(vmaf->crew, vmaf_collector_finish(vmaf->collector));
+    if (err || (err = vmaf_crew_keep_failure(vmaf->crew, vmaf_collector_finish(vmaf->collector))))
+        return err;
+    warn_of_undefined_values(vmaf);
+    return 0;
 }
 
 int vmaf_read_pictures(VmafContext *vmaf, VmafPicture *ref, VmafPicture *dist, unsigned index)

@@ -110,6 +110,8 @@ int vmaf_picture_alloc(VmafPicture *pic, enum VmafPixelFormat pix_fmt, unsigned 
                        unsigned h)
 {
     const VmafPictureFormat format = {pix_fmt, bpc, w, h};
+    if (pic)
+        *pic = (VmafPicture){0};
     const int err = pic ? vmaf_format_check(&format) : vmaf_fail_null();
     return vmaf_log_result(NULL, err ? err : vmaf_picture_new(pic, &format));
 }
@@ -128,40 +130,62 @@ static void release_wrapper(VmafRef *ref)
     free(wrapper);
 }
 
-static int adopt_planes(VmafPicture *pic, void *const data[3], const ptrdiff_t stride[3])
+int vmaf_picture_check(const VmafPicture *pic, unsigned planes)
 {
-    const size_t sample = vmaf_sample_size(pic->bpc);
+    const VmafPictureFormat format = vmaf_picture_format(pic);
+    const ptrdiff_t sample = (ptrdiff_t)vmaf_sample_size(pic->bpc);
+    const ptrdiff_t longest = PTRDIFF_MAX / VMAF_MAX_DIMENSION;
     for (unsigned p = 0; p < 3; p++) {
-        if (!pic->w[p] || !pic->h[p])
+        const unsigned w = vmaf_plane_width(&format, p), h = vmaf_plane_height(&format, p);
+        const ptrdiff_t stride = pic->stride[p];
+        if (!(planes >> p & 1) || !w || !h)
             continue;
-        if (!data[p] || ((uintptr_t)data[p] | (uintptr_t)stride[p]) % sample ||
-            (size_t)labs(stride[p]) < pic->w[p] * sample)
+        if (pic->w[p] != w || pic->h[p] != h)
+            return vmaf_fail(-EINVAL, "plane %u is %ux%u, but must be %ux%u", p, pic->w[p],
+                             pic->h[p], w, h);
+        if (!pic->data[p] || ((uintptr_t)pic->data[p] | (uintptr_t)stride) % sample ||
+            stride < -longest || stride > longest || labs(stride) < (ptrdiff_t)w * sample)
             return vmaf_fail(
                 -EINVAL,
-                "plane %u is missing or misaligned, or its stride of %td is less than a row", p,
-                stride[p]);
-        pic->data[p] = data[p];
-        pic->stride[p] = stride[p];
+                "plane %u is missing or misaligned, or its stride of %td does not fit a row", p,
+                stride);
     }
     return 0;
 }
 
-int vmaf_picture_wrap(VmafPicture *pic, const VmafPictureFormat *format, void *const data[3],
-                      const ptrdiff_t stride[3], void (*release)(void *user), void *user)
+static int wrap(VmafPicture *pic, const VmafPictureFormat *format, void *const data[3],
+                const ptrdiff_t stride[3], Wrapper owner)
 {
-    int err = pic && format && data && stride ? vmaf_format_check(format) : vmaf_fail_null();
+    int err = vmaf_format_check(format);
     if (err)
-        return vmaf_log_result(NULL, err);
+        return err;
     vmaf_picture_layout(pic, format);
-    if ((err = adopt_planes(pic, data, stride)))
-        return vmaf_log_result(NULL, err);
+    for (unsigned p = 0; p < 3 && pic->w[p] && pic->h[p]; p++) {
+        pic->data[p] = data[p];
+        pic->stride[p] = stride[p];
+    }
+    if ((err = vmaf_picture_check(pic, VMAF_PLANES_ALL)))
+        return err;
 
     Wrapper *wrapper = malloc(sizeof(*wrapper));
     if (!wrapper)
-        return vmaf_log_result(NULL, vmaf_fail_memory());
-    *wrapper = (Wrapper){{1, release_wrapper}, release, user};
+        return vmaf_fail_memory();
+    *wrapper = owner;
     pic->ref = &wrapper->ref;
     return 0;
+}
+
+/* *pic is written last, since `data` and `stride` may be its own members. */
+int vmaf_picture_wrap(VmafPicture *pic, const VmafPictureFormat *format, void *const data[3],
+                      const ptrdiff_t stride[3], void (*release)(void *user), void *user)
+{
+    VmafPicture made = {0};
+    const Wrapper owner = {{1, release_wrapper}, release, user};
+    const int err = pic && format && data && stride ? wrap(&made, format, data, stride, owner)
+                                                    : vmaf_fail_null();
+    if (pic)
+        *pic = made;
+    return vmaf_log_result(NULL, err);
 }
 
 void vmaf_picture_share(VmafPicture *dst, const VmafPicture *src)

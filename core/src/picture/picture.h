@@ -44,6 +44,9 @@ unsigned vmaf_plane_height(const VmafPictureFormat *format, unsigned plane);
 
 VmafPictureFormat vmaf_picture_format(const VmafPicture *pic);
 
+/* Refuses a picture whose members do not describe the planes whose bits are set. */
+int vmaf_picture_check(const VmafPicture *pic, unsigned planes);
+
 /* Zeroes *pic and sets its format, sizes and standard strides. Returns the bytes of all planes. */
 size_t vmaf_picture_layout(VmafPicture *pic, const VmafPictureFormat *format);
 

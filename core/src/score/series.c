@@ -1,5 +1,6 @@
 /* A series is a sorted list of pages, each of which covers 64 consecutive indices. */
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +78,7 @@ int vmaf_series_set(VmafSeries *series, unsigned index, double value)
     page->present |= bit;
     page->values[index % PAGE_VALUES] = value;
     series->n_values++;
+    series->n_undefined += isnan(value) != 0;
     return 0;
 }
 
@@ -109,5 +111,5 @@ void vmaf_series_clear(VmafSeries *series)
         free(series->pages[at]);
     free(series->pages);
     series->pages = NULL;
-    series->n_pages = series->capacity = series->n_values = 0;
+    series->n_pages = series->capacity = series->n_values = series->n_undefined = 0;
 }

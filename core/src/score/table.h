@@ -13,6 +13,7 @@ typedef struct VmafSeries {
     char *logged_name; /* what logs call it */
     uint64_t owner;    /* the id of the model that predicts into it, or 0 */
     size_t n_values;
+    size_t n_undefined;    /* those that are NaN */
     VmafScorePage **pages; /* in order of index */
     size_t n_pages, capacity;
 } VmafSeries;

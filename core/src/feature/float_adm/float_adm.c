@@ -132,7 +132,8 @@ static float norm(const FloatAdmEnergy energies[ADM_BANDS], float root, float no
         for (int bin = 0; bin < FLOAT_ADM_BINS; bin++)
             energy +=
                 ldexp((double)energies[b].bins[bin], bin * FLOAT_ADM_BIN_EXPONENTS - 127 - 23);
-        sum += powf((float)energy, root) + noise;
+        /* A high exponent can overflow, and a ratio over infinity would pass for a score of 0. */
+        sum += isinf((float)energy) ? NAN : powf((float)energy, root) + noise;
     }
     return sum;
 }
