@@ -62,7 +62,9 @@ static bool set_path(char **path, const char *pattern, const char *name)
         pattern = field + strlen(VMAF_NAME_FIELD);
     }
     fputs(pattern, stream);
-    return !fclose(stream);
+    /* Closing allocates too, and glibc reports that failure only by a NULL result. */
+    const bool failed = ferror(stream);
+    return !fclose(stream) && !failed && *path;
 }
 
 int vmaf_outputs_plan(VmafOutputs *outputs, const VmafOutputConfig *log, const char *summary_path,

@@ -46,7 +46,8 @@ json_t *vmaf_text_json(const char *text)
     if (!stream)
         return NULL;
     vmaf_text_print(stream, text);
-    if (!fclose(stream))
+    const bool failed = ferror(stream);
+    if (!fclose(stream) && !failed)
         string = json_string(escaped);
     free(escaped);
     return string;

@@ -23,10 +23,10 @@ enum {
 /* A failing driver or disk, a lack of memory or a gate on no metric says nothing of the frames. */
 static int status_of_run(int err)
 {
-    return !err                                              ? STATUS_OK
-           : err == -ECANCELED                               ? interruption_status()
-           : err == -EIO || err == -ENOMEM || err == -ENOENT ? STATUS_FAILED
-                                                             : STATUS_BAD_FRAMES;
+    return !err                ? STATUS_OK
+           : err == -ECANCELED ? interruption_status()
+           : err == -EIO || err == -ENOMEM || err == -EAGAIN || err == -ENOENT ? STATUS_FAILED
+                                                                               : STATUS_BAD_FRAMES;
 }
 
 static void print_results(const VmafJob *job, const Settings *settings, bool watched)
