@@ -10,5 +10,8 @@ repo_root = meson.current_source_dir()
 
 subdir('core/include')
 subdir('core/src')
-subdir('tools')
-subdir('core/test')
+if get_option('enable_tools')
+  subdir('tools')
+  subdir('tools/manual')
+  subdir('core/test')
+endif

@@ -10,5 +10,8 @@ repo_root = meson.current_source_dir() / '..'
 
 subdir('include')
 subdir('src')
-subdir('tools')
-subdir('test')
+if get_option('enable_tools')
+  subdir('tools')
+  subdir('tools/manual')
+  subdir('test')
+endif

@@ -48,8 +48,15 @@ if get_option('enable_cuda')
   endforeach
 endif
 
+# Bits that are added to every context's cpumask.
+if not (get_option('enable_asm') and get_option('enable_avx512'))
+  library_args += '-DVMAF_BUILD_CPUMASK=@0@'.format(get_option('enable_asm') ? 48 : 255)
+endif
+
 simd_levels = {}
-if host_machine.cpu_family() == 'x86_64'
+if not get_option('enable_asm')
+  library_args += ['-include', 'base/no_simd.h']
+elif host_machine.cpu_family() == 'x86_64'
   avx2_args = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
   avx512_args = avx2_args + ['-mavx512f', '-mavx512cd', '-mavx512bw', '-mavx512dq', '-mavx512vl']
   icl_args = ['-mavx512vnni', '-mavx512vbmi', '-mavx512vbmi2', '-mavx512ifma', '-mavx512vpopcntdq']
@@ -84,6 +91,7 @@ libvmaf = library('vmaf',
 )
 
 libvmaf_dep = declare_dependency(link_with: libvmaf, include_directories: public_include)
+meson.override_dependency('libvmaf', libvmaf_dep)
 libvmaf_static_dep = declare_dependency(link_with: libvmaf_core, include_directories: public_include)
 libvmaf_private_dep = declare_dependency(
   link_with: libvmaf_core,

@@ -25,6 +25,9 @@ int vmaf_init(VmafContext **vmaf, VmafConfiguration cfg)
         return vmaf_log_result(NULL, vmaf_fail_memory());
     cfg.n_threads = VMAF_MIN(cfg.n_threads, MAX_THREADS);
     cfg.n_subsample = VMAF_MAX(cfg.n_subsample, 1);
+#ifdef VMAF_BUILD_CPUMASK
+    cfg.cpumask |= VMAF_BUILD_CPUMASK;
+#endif
     **vmaf = (VmafContext){
         .crew = &(*vmaf)->alone,
         .alone = {PTHREAD_MUTEX_INITIALIZER, &(*vmaf)->self, &(*vmaf)->offer, .size = 1},

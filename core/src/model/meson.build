@@ -18,7 +18,9 @@ foreach root : [get_option('prefix'), '/usr/local', '/usr']
   endforeach
 endforeach
 
-if get_option('model_dir') != ''
+if not get_option('built_in_models')
+  model_folders = []
+elif get_option('model_dir') != ''
   model_folders = [repo_root / get_option('model_dir')]
 else
   # The same order as locate.c. Meson cannot read the environment by itself.
@@ -63,7 +65,7 @@ named_models += [[
   fs.read(repo_root / 'resource/vmaf_approx.json'),
 ]]
 
-if embedded_models.length() == 0
+if embedded_models.length() == 0 and get_option('built_in_models')
   warning('No official model was found to embed, so programs that ask for vmaf_v0.6.1 will need',
     'its file at run time. Run `tools/dev models` and reconfigure, or set -Dmodel_dir.')
 endif
