@@ -21,6 +21,16 @@ unit_tests = {}
 foreach folder : ['base', 'engine', 'model', 'report', 'checker', 'simd', 'trace']
   subdir(folder)
 endforeach
+# For programs that have cases on the simulator, if there is one.
+sim_if_any = []
+sim_env = {}
+if not is_disabler(cuda_sim_lib)
+  sim_if_any = [cuda_sim_lib]
+  sim_env = {'LD_LIBRARY_PATH': cuda_sim_dir, 'VMAF_CUDA_SIM': cuda_sim_dir}
+endif
+foreach folder : ['abi', 'clients', 'faults', 'fuzz', 'threads']
+  subdir(folder)
+endforeach
 foreach name : extractors
   if fs.exists('feature/test_@0@.c'.format(name))
     unit_tests += {name: files('feature/test_@0@.c'.format(name))}

@@ -20,6 +20,14 @@ class Tally:
     failed: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
+    def add(self, name: str, fault: str | None) -> None:
+        """Adds a case that has just been checked, and shows it."""
+        print(f"{'FAIL' if fault else 'ok  '} {name}", flush=True)
+        if fault:
+            self.failed.append(f"{name}: {fault}")
+        else:
+            self.passed += 1
+
     def add_tap(self, program: str, output: str) -> None:
         remark = ""
         for line in output.splitlines():

@@ -24,8 +24,7 @@ static int preallocate(VmafContext *vmaf, RigSource source)
         vmaf, (VmafCudaPictureConfiguration){{f->w, f->h, f->bpc, f->pix_fmt}, methods[source]});
 }
 
-/* As FFmpeg does: a device-to-device copy of luma, which returns before it has run. */
-static void copy_on_device(const VmafPicture *to, const VmafPicture *from, CUdeviceptr decoded)
+void rig_copy_luma(const VmafPicture *to, const VmafPicture *from, CUdeviceptr decoded)
 {
     assert_cuda(cuMemcpyHtoD(decoded, from->data[0], from->stride[0] * from->h[0]));
     assert_cuda(cuMemcpy2D(&(CUDA_MEMCPY2D){
@@ -35,7 +34,7 @@ static void copy_on_device(const VmafPicture *to, const VmafPicture *from, CUdev
         .dstMemoryType = CU_MEMORYTYPE_DEVICE,
         .dstDevice = (uintptr_t)to->data[0],
         .dstPitch = to->stride[0],
-        .WidthInBytes = to->w[0],
+        .WidthInBytes = to->w[0] * vmaf_sample_size(to->bpc),
         .Height = to->h[0],
     }));
 }
@@ -48,7 +47,7 @@ static int make(VmafContext *vmaf, RigSource source, TestFormula formula, unsign
                     : source == RIG_POOLED  ? vmaf_fetch_preallocated_picture(vmaf, pic)
                                             : vmaf_cuda_fetch_preallocated_picture(vmaf, pic);
     if (!err && source == RIG_DEVICE)
-        copy_on_device(pic, &content, decoded);
+        rig_copy_luma(pic, &content, decoded);
     else if (!err && source != RIG_ALLOCATED)
         memcpy(pic->data[0], content.data[0], content.stride[0] * content.h[0]);
     vmaf_picture_drop(&content);

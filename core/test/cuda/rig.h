@@ -32,6 +32,10 @@ VmafContext *rig_reference(unsigned n_frames);
  * has made the context current. */
 int rig_feed(VmafContext *vmaf, RigSource source, unsigned n_frames);
 
+/* As FFmpeg does: a copy of luma by way of the device memory `decoded`, which returns before it has
+ * run. */
+void rig_copy_luma(const VmafPicture *to, const VmafPicture *from, CUdeviceptr decoded);
+
 /* The passes' names, joined by spaces. Valid until the next call. */
 const char *rig_passes(VmafContext *vmaf);
 
