@@ -17,6 +17,11 @@ COMMANDS = {
     "nsight": ("nsight", "install Nsight's tools for the tests, and print the path of nsys"),
     "bench": ("bench", "time vmaf, alone or against a libvmaf binary"),
     "bench-decode": ("bench_decode", "time the decoders against FFmpeg in pipes; check memory"),
+    "ffmpeg-check": ("ffmpeg_check", "build FFmpeg against the library, and check its filter"),
+    "install-check": ("install_check", "install from a clone and from an archive, and score"),
+    "fuzz": ("fuzz", "run libFuzzer on the parsers"),
+    "tsan": ("tsan", "run the library under ThreadSanitizer"),
+    "scale-check": ("scale_check", "score a million small frames, and 8K at 16 bits"),
     "lint": ("lint", "check the format, the C code, the Python code and its types"),
 }
 
