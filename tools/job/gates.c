@@ -75,7 +75,7 @@ int vmaf_gates_add(VmafGates *gates, const char *text, bool is_ceiling, VmafMess
 }
 
 /* `nearest->word` is the gate's whole text, which starts with the metric. */
-static int fail_unknown(const VmafNearest *nearest, VmafMessages *messages)
+static void explain_unknown(const VmafNearest *nearest, VmafMessages *messages)
 {
     const char *gate = nearest->word, *extractor = "", *likely = vmaf_nearest_likely(nearest);
     VmafExtractorInfo info;
@@ -86,8 +86,8 @@ static int fail_unknown(const VmafNearest *nearest, VmafMessages *messages)
     vmaf_messages_set_error(messages, "the gate \"%s\" names no metric of this run", gate);
     if (likely)
         vmaf_messages_set_error(messages, "%s; the nearest is %s", messages->error, likely);
-    return vmaf_messages_fail(messages, -ENOENT, "%s; --feature %s adds more", messages->error,
-                              *extractor ? extractor : "or --model");
+    vmaf_messages_set_error(messages, "%s; --feature %s adds more", messages->error,
+                            *extractor ? extractor : "or --model");
 }
 
 /* Options lengthen a column's name, differently for each rung of a ladder, so a name may stop at
@@ -114,7 +114,10 @@ static int find_column(const char *metric, size_t length, const VmafScoreColumn 
         return vmaf_messages_fail(messages, -ENOENT,
                                   "the gate \"%s\" is ambiguous; its metric could be %s or %s",
                                   metric, (*found)->logged_name, rival->logged_name);
-    return *found ? 0 : fail_unknown(&nearest, messages);
+    if (*found)
+        return 0;
+    explain_unknown(&nearest, messages);
+    return -ENOENT;
 }
 
 static int apply(const VmafGate *gate, const VmafScoreColumn *columns, json_t *verdicts,

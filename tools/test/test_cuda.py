@@ -202,6 +202,13 @@ class Scores(Simulated):
     def test_subsampled_frames_score_as_on_the_cpu(self):
         self.assert_as_on_cpu((*PSNR, "--feature=motion", "--subsample=2"), [(8, 2)])
 
+    def test_a_cropped_range_of_a_ladder_scores_as_on_the_cpu(self):
+        args = (*PAIR, "-dref.y4m", *PSNR, "--feature=motion", "--crop=40x36+2+4", "--frames=1:2")
+        want = self.summary(*args, "--no_cuda")["results"]
+        got = self.summary(*args, "--backend=cuda", "--threads=2")["results"]
+        self.assertEqual(got, [{**result, "backend": "cuda"} for result in want])
+        self.assertGreater(self.launches(), 0)
+
 
 for twin in TWINS:
     setattr(Scores, f"test_{twin}_equals_the_cpu", functools.partialmethod(Scores.check_twin, twin))

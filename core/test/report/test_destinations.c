@@ -167,6 +167,28 @@ static void a_streams_write_error_is_reported(void **state)
     fclose(stream);
 }
 
+static int print_and_return(FILE *stream, void *result)
+{
+    fputs("mine", stream);
+    return *(int *)result;
+}
+
+static void a_callers_file_is_replaced_only_when_it_is_whole(void **state)
+{
+    (void)state;
+    sandbox_write("old", "earlier");
+    assert_int_equal(vmaf_check_writable("old"), 0);
+    assert_int_equal(vmaf_check_writable("new"), 0);
+    assert_fails(vmaf_check_writable("nowhere/new"), -ENOENT, "nowhere/new");
+    assert_fails(vmaf_write_file("old", print_and_return, &(int){-EIO}), -EIO, "write file: old");
+    assert_string_equal(sandbox_read("old"), "earlier");
+    assert_int_equal(access("new", F_OK), -1);
+
+    assert_int_equal(vmaf_write_file("old", print_and_return, &(int){0}), 0);
+    assert_string_equal(sandbox_read("old"), "mine");
+    assert_no_hidden_files();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +201,7 @@ int main(void)
         sandbox_test(a_pipe_is_written_in_place),
         sandbox_test(redirected_standard_output_keeps_what_surrounds_the_log),
         sandbox_test(a_streams_write_error_is_reported),
+        sandbox_test(a_callers_file_is_replaced_only_when_it_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
