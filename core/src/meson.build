@@ -61,6 +61,10 @@ elif host_machine.cpu_family() == 'x86_64'
   avx512_args = avx2_args + ['-mavx512f', '-mavx512cd', '-mavx512bw', '-mavx512dq', '-mavx512vl']
   icl_args = ['-mavx512vnni', '-mavx512vbmi', '-mavx512vbmi2', '-mavx512ifma', '-mavx512vpopcntdq']
   simd_levels = {'avx2': avx2_args, 'avx512': avx512_args, 'avx512icl': avx512_args + icl_args}
+  simd_sources += x86_sources
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  simd_levels = {'neon': []}
+  simd_sources += neon_sources
 endif
 
 simd_objects = []

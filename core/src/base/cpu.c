@@ -8,6 +8,7 @@ enum {
     MASK_AVX512ICL = 32,
 };
 
+#define SIMD_NAMES "avx2", "avx512", "avx512icl"
 #define HAS __builtin_cpu_supports
 
 VmafIsa vmaf_cpu_isa(uint64_t cpumask)
@@ -25,7 +26,23 @@ VmafIsa vmaf_cpu_isa(uint64_t cpumask)
     return VMAF_ISA_AVX512ICL;
 }
 
+#elif defined(VMAF_HAVE_NEON)
+
+enum {
+    MASK_NEON = 1
+};
+
+#define SIMD_NAMES "neon"
+
+/* Every AArch64 processor has it. */
+VmafIsa vmaf_cpu_isa(uint64_t cpumask)
+{
+    return cpumask & MASK_NEON ? VMAF_ISA_C : VMAF_ISA_NEON;
+}
+
 #else
+
+#define SIMD_NAMES
 
 VmafIsa vmaf_cpu_isa(uint64_t cpumask)
 {
@@ -37,6 +54,6 @@ VmafIsa vmaf_cpu_isa(uint64_t cpumask)
 
 const char *vmaf_isa_name(VmafIsa isa)
 {
-    static const char *const names[VMAF_ISA_COUNT] = {"c", "avx2", "avx512", "avx512icl"};
+    static const char *const names[VMAF_ISA_COUNT] = {"c", SIMD_NAMES};
     return names[isa];
 }

@@ -5,12 +5,20 @@
 
 #include <stdint.h>
 
-/* Each level includes those before it. */
+#if defined(__aarch64__) && defined(__AARCH64EL__)
+#define VMAF_HAVE_NEON
+#endif
+
+/* The levels of the architecture that is compiled for. Each includes those before it. */
 typedef enum VmafIsa {
     VMAF_ISA_C,
+#if defined(__x86_64__)
     VMAF_ISA_AVX2,      /* with FMA and BMI2 */
     VMAF_ISA_AVX512,    /* F, CD, BW, DQ, VL */
     VMAF_ISA_AVX512ICL, /* VNNI, VBMI, VBMI2, IFMA, VPOPCNTDQ */
+#elif defined(VMAF_HAVE_NEON)
+    VMAF_ISA_NEON,
+#endif
     VMAF_ISA_COUNT,
 } VmafIsa;
 
@@ -29,6 +37,9 @@ const char *vmaf_isa_name(VmafIsa isa);
      : (isa) == VMAF_ISA_AVX512  ? &name##_avx512    \
      : (isa) == VMAF_ISA_AVX2    ? &name##_avx2      \
                                  : &name##_c)
+#elif defined(VMAF_HAVE_NEON)
+#define VMAF_DSP_DECLARE(Type, name) extern const Type name##_c, name##_neon
+#define VMAF_DSP_SELECT(name, isa) ((isa) == VMAF_ISA_NEON ? &name##_neon : &name##_c)
 #else
 #define VMAF_DSP_DECLARE(Type, name) extern const Type name##_c
 #define VMAF_DSP_SELECT(name, isa) ((void)(isa), &name##_c)

@@ -2,6 +2,9 @@
 # there, it defines `const VmafExtractor vmaf_<name>_extractor`.
 extractors = []
 simd_sources = []
+# A kernel that has a body for each architecture goes in these, in place of simd_sources.
+x86_sources = []
+neon_sources = []
 
 library_sources += files('catalog.c', 'damage_map.c', 'feature_extractor.c', 'registry.c', 'request.c')
 cuda_sources += files('cuda_extractor.c')

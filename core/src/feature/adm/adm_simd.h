@@ -34,18 +34,30 @@ VMAF_INLINE vint median_i32(vint a, vint b)
 /* (a * b + 2^31) >> 32, unsigned. The odd lanes of b come apart, as a constant needs no move. */
 VMAF_INLINE vint multiply_q32(vint a, vint b, vint b_odd)
 {
+#ifdef SIMD_NEON
+    (void)b_odd;
+    return vmulround_u32(a, b);
+#else
     const vint half = vset_i64(INT64_C(1) << 31);
     return vhigh_halves(vadd_i64(vmulwide_u32(a, b), half),
                         vadd_i64(vmulwide_u32(vodd_down(a), b_odd), half));
+#endif
 }
 
 /* The low 32 bits of (a * b + 2^(shift - 1)) >> shift, signed, for a shift of 1 to 32. */
 VMAF_INLINE vint multiply_rounded(vint a, vint b, vint b_odd, int shift)
 {
+#ifdef SIMD_NEON
+    (void)b_odd;
+    return veven_32(
+        vbits(vrshlq_s64(vmull_s32(vget_low_s32(a), vget_low_s32(b)), vdupq_n_s64(-shift))),
+        vbits(vrshlq_s64(vmull_high_s32(a, b), vdupq_n_s64(-shift))));
+#else
     const vint half = vset_i64(INT64_C(1) << (shift - 1));
     const vint even = vadd_i64(vmulwide_i32(a, b), half);
     const vint odd = vadd_i64(vmulwide_i32(vodd_down(a), b_odd), half);
     return vmerge_32(vshrv_u64(even, vset_i64(shift)), vshlv_i64(odd, vset_i64(32 - shift)));
+#endif
 }
 
 /* The members of AdmDsp. */

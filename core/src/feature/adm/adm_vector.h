@@ -6,18 +6,31 @@
 #include "feature/simd/simd.h"
 
 /* Each odd 32-bit lane in the even lane below it, where the wide multiplies read. */
+#ifdef SIMD_NEON
+#define vodd_down vrev64q_s32
+#else
 #define vodd_down(v) X86(shuffle_epi32)(v, 0xf5)
+#endif
 
 /* A load that is done once. GCC would repeat it for each use, which is slow where it spans two
  * cache lines. */
 VMAF_INLINE vint vload_once(const void *p)
 {
     vint v = vload(p);
-    __asm__("" : "+v"(v));
+    __asm__("" : VEC_OPERAND(v));
     return v;
 }
 
-#if VEC_BYTES == 32
+#ifdef SIMD_NEON /* each operation is described under AVX2 */
+
+#define vlow_words(a, b) NEON_2(vuzp1q, u16, a, b)
+#define vlane_earlier(before, v) vextq_s32(before, v, 3)
+#define vlane_later(v, after) vextq_s32(v, after, 1)
+#define vby_sign_32(sign, negative, other) vselect_32(vcltzq_s32(sign), negative, other)
+#define vflip_i32(a, b) vby_sign_32(b, vsub_i32(vzero(), a), a)
+#define vleading_zeros vclzq_s32
+
+#elif VEC_BYTES == 32
 
 /* The high halves of the 64-bit results for the even and for the odd lanes. */
 #define vhigh_halves(even, odd) vmerge_32(vodd_down(even), odd)

@@ -11,9 +11,10 @@ simd_sources += files(
   'adm_energy_simd.c',
   'adm_simd.c',
   'adm_split_simd.c',
-  'adm_transform_simd.c',
   'adm_weigh_simd.c',
 )
+x86_sources += files('adm_transform_simd.c')
+neon_sources += files('adm_transform_neon.c')
 extractors += ['adm']
 
 cuda_sources += files('adm_cuda.c')

@@ -5,6 +5,13 @@
 
 #include "feature/simd/simd.h"
 
+#ifdef SIMD_NEON /* its layer has vcompress_32() */
+
+#define veven_u15(a, b) NEON_2(vuzp1q, u16, a, b)
+#define vmask_bits_16(mask) vaddvq_u16(vas_u16(mask) & (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128})
+
+#else
+
 /* Moves the lanes that `mask` selects to the front; the others become anything. */
 VMAF_INLINE vint vcompress_32(vmask32 mask, vint v)
 {
@@ -39,6 +46,8 @@ VMAF_INLINE uint32_t vmask_bits_16(vmask16 mask)
     return mask;
 #endif
 }
+
+#endif
 
 VMAF_INLINE int vmask_count_32(vmask32 mask)
 {

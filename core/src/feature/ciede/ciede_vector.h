@@ -27,7 +27,11 @@ VMAF_INLINE Real real_mantissa(Real x)
 VMAF_INLINE Real real_by_exponent(Real x, const float *table, unsigned size)
 {
     const vint index = vshr_u32(vbits(x), 23);
-#ifdef SIMD_AVX2
+#ifdef SIMD_NEON
+    const uint8x16_t bytes = vbyte_indices(vand(index, vset_i32((int32_t)size - 1)));
+    return vas_f32(size == 8 ? vqtbl2q_u8(vld1q_u8_x2((const uint8_t *)table), bytes)
+                             : vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), bytes));
+#elif defined(SIMD_AVX2)
     const Real low = _mm256_permutevar8x32_ps(vload_f32(table), index);
     if (size == 8)
         return low;

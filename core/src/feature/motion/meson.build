@@ -1,5 +1,6 @@
 library_sources += files('motion.c', 'motion_c.c')
-simd_sources += files('motion_simd.c')
+x86_sources += files('motion_simd.c')
+neon_sources += files('motion_neon.c')
 extractors += ['motion']
 
 cuda_sources += files('motion_cuda.c')

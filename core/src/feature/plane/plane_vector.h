@@ -16,7 +16,9 @@ enum {
 VMAF_INLINE vfloat vpick_f32(const float *p, vint index)
 {
     const vfloat low = vload_f32(p), high = vload_f32(p + LANES_32);
-#ifdef SIMD_AVX2
+#ifdef SIMD_NEON
+    return vas_f32(vqtbl2q_u8((uint8x16x2_t){{vas_u8(low), vas_u8(high)}}, vbyte_indices(index)));
+#elif defined(SIMD_AVX2)
     return _mm256_blendv_ps(_mm256_permutevar8x32_ps(low, index),
                             _mm256_permutevar8x32_ps(high, index), vas_f32(vshl_i32(index, 28)));
 #else
@@ -27,7 +29,9 @@ VMAF_INLINE vfloat vpick_f32(const float *p, vint index)
 /* Stores a[0], b[0], a[1], b[1] and so on. */
 VMAF_INLINE void vstore_interleaved_f32(float *p, vfloat a, vfloat b)
 {
-#ifdef SIMD_AVX2
+#ifdef SIMD_NEON
+    vst2q_f32(p, ((float32x4x2_t){{a, b}}));
+#elif defined(SIMD_AVX2)
     const vfloat low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
     vstore_f32(p, _mm256_permute2f128_ps(low, high, 0x20));
     vstore_f32(p + LANES_32, _mm256_permute2f128_ps(low, high, 0x31));
@@ -42,7 +46,7 @@ VMAF_INLINE void vstore_interleaved_f32(float *p, vfloat a, vfloat b)
 VMAF_INLINE vfloat vload_once_f32(const float *p)
 {
     vfloat v = vload_f32(p);
-    __asm__("" : "+v"(v));
+    __asm__("" : VEC_OPERAND(v));
     return v;
 }
 

@@ -11,6 +11,16 @@ typedef enum Depth {
  * a row of 16384 cannot overflow; otherwise 64-bit ones. */
 VMAF_INLINE vint add_squares(vint sum, vint a, vint b, Depth depth)
 {
+#ifdef SIMD_NEON
+    if (depth == BYTES) {
+        const uint8x16_t error = vabdq_u8(vas_u8(a), vas_u8(b));
+        const uint16x8_t low = vmull_u8(vget_low_u8(error), vget_low_u8(error));
+        return vbits(vpadalq_u16(vpadalq_u16(vas_u32(sum), low), vmull_high_u8(error, error)));
+    }
+    const uint16x8_t error = vabdq_u16(vas_u16(a), vas_u16(b));
+    const uint32x4_t low = vmull_u16(vget_low_u16(error), vget_low_u16(error));
+    return vbits(vpadalq_u32(vpadalq_u32(vas_u64(sum), low), vmull_high_u16(error, error)));
+#else
     if (depth == BYTES) {
         const vint error = vor(vsubs_u8(a, b), vsubs_u8(b, a));
         const vint even = vand(error, vset_i16(0xff)), odd = vshr_u16(error, 8);
@@ -23,6 +33,7 @@ VMAF_INLINE vint add_squares(vint sum, vint a, vint b, Depth depth)
     const vint error = vor(vsubs_u16(a, b), vsubs_u16(b, a));
     const vint low = vmul_i16(error, error), high = vmulhi_u16(error, error);
     return vaccumulate_u32(vaccumulate_u32(sum, vzip_lo_16(low, high)), vzip_hi_16(low, high));
+#endif
 }
 
 VMAF_INLINE uint64_t plane_sse(const VmafPicture *ref, const VmafPicture *dist, unsigned plane,

@@ -11,7 +11,9 @@
  * samples. */
 VMAF_INLINE vint vload_overlapping(const void *row, int x, bool wide)
 {
-#if VEC_BYTES == 32
+#if VEC_BYTES == 16
+    return vload_samples(row, x, wide);
+#elif VEC_BYTES == 32
     if (wide)
         return vjoin(vload_half((const uint16_t *)row + x),
                      vload_half((const uint16_t *)row + x + 7));

@@ -4,7 +4,6 @@
 #define VMAF_FEATURE_SIMD_AVX2_H
 
 #include <immintrin.h>
-#include <string.h>
 
 #include "base/common.h"
 
@@ -69,19 +68,6 @@ VMAF_INLINE vmask32 vfirst_32(int count)
     return vgt_i32(vset_i32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
-/* Touch only the first `bytes` <= VEC_BYTES bytes; the rest load as zeros. */
-VMAF_INLINE vint vload_part(const void *p, int bytes)
-{
-    vint v = vzero();
-    memcpy(&v, p, bytes);
-    return v;
-}
-
-VMAF_INLINE void vstore_part(void *p, vint v, int bytes)
-{
-    memcpy(p, &v, bytes);
-}
-
 /* The even, or the odd, 32-bit lanes of a and then of b. */
 VMAF_INLINE vint veven_32(vint a, vint b)
 {
@@ -98,5 +84,7 @@ VMAF_INLINE uint64_t vsum_u64(vint v)
     const __m128i pair = _mm_add_epi64(vhalf_lo(v), vhalf_hi(v));
     return (uint64_t)_mm_cvtsi128_si64(pair) + (uint64_t)_mm_extract_epi64(pair, 1);
 }
+
+#include "feature/simd/unmasked.h"
 
 #endif

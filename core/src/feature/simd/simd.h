@@ -14,6 +14,8 @@
 #include "feature/simd/avx2.h"
 #elif defined(SIMD_AVX512) || defined(SIMD_AVX512ICL)
 #include "feature/simd/avx512.h"
+#elif defined(SIMD_NEON)
+#include "feature/simd/neon.h"
 #else
 #error "This file is compiled once per instruction set; list it in simd_sources."
 #endif

@@ -4,6 +4,8 @@
 #ifndef VMAF_FEATURE_SIMD_X86_H
 #define VMAF_FEATURE_SIMD_X86_H
 
+#define VEC_OPERAND "+v" /* the asm constraint of a vector that is read and written */
+
 #define vset_i8 X86(set1_epi8)
 #define vset_i16 X86(set1_epi16)
 #define vset_i32 X86(set1_epi32)
@@ -89,7 +91,7 @@
 #define vfnma_f64 X86(fnmadd_pd)
 
 #define vi32_to_f32 X86(cvtepi32_ps)
-#define vtrunc_f32 X86(cvttps_epi32) /* to i32; INT32_MIN when out of range */
+#define vtrunc_f32 X86(cvttps_epi32) /* to i32, which must hold it */
 #define vround_f32 X86(cvtps_epi32)  /* the same, to nearest even */
 
 /* The same bits as another type. */

@@ -48,21 +48,23 @@ static void filter_samples(float *out, const SpeedRows *rows, const PlaneTaps *t
 }
 
 typedef struct Means {
-    float at[SPEED_SIDE][LANES_32];
+    float at[SPEED_SIDE][2 * LANES_32];
 } Means;
 
 static Means find_means(const float *residual, int w, int across, int down)
 {
-    vfloat sums[SPEED_SIDE] = {0};
-    for (int y = 0; y < down; y++) {
-        for (int x = 0; x < across; x++) {
-            for (int row = 0; row < SPEED_SIDE; row++)
-                sums[row] += vload_f32(residual + (y + row) * w + x);
+    Means means = {0};
+    for (int column = 0; column < SPEED_SIDE; column += LANES_32) {
+        vfloat sums[SPEED_SIDE] = {0};
+        for (int y = 0; y < down; y++) {
+            for (int x = 0; x < across; x++) {
+                for (int row = 0; row < SPEED_SIDE; row++)
+                    sums[row] += vload_f32(residual + (y + row) * w + x + column);
+            }
         }
+        for (int row = 0; row < SPEED_SIDE; row++)
+            vstore_f32(means.at[row] + column, sums[row] / (float)(across * down));
     }
-    Means means;
-    for (int row = 0; row < SPEED_SIDE; row++)
-        vstore_f32(means.at[row], sums[row] / (float)(across * down));
     return means;
 }
 
@@ -72,9 +74,8 @@ VMAF_INLINE void centre(double *out, const float *patch, int w, const Means *mea
     for (int row = 0; row < SPEED_SIDE; row++) {
         for (int x = 0; x < SPEED_SIDE; x += LANES_64) {
             const vfloat samples = vload_f32(patch + row * w + x);
-            const vfloat mean = vload_f32(means->at[row]);
-            vstore_f64(out + row * SPEED_SIDE + x,
-                       vf32_lo_to_f64(samples) - (x ? vf32_hi_to_f64(mean) : vf32_lo_to_f64(mean)));
+            const vfloat mean = vload_f32(means->at[row] + x);
+            vstore_f64(out + row * SPEED_SIDE + x, vf32_lo_to_f64(samples) - vf32_lo_to_f64(mean));
         }
     }
 }

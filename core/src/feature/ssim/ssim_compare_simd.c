@@ -5,8 +5,8 @@
 
 enum {
     ROWS = SSIM_BAND + SSIM_HALO,
-    STRIP = 240,   /* windows */
-    OVERHANG = 16, /* the halo, in whole vectors */
+    STRIP = VMAF_MIN(240, 30 * LANES_32), /* windows */
+    OVERHANG = 16,                        /* the halo, in whole vectors */
 };
 
 typedef struct Strip {

@@ -10,7 +10,7 @@
 #define vtap(tap, v, sum) vfma_f32(vset_f32(tap), v, sum)
 
 /* The vector at p + n, for an aligned p and a constant n < 16. */
-#if VEC_BYTES == 32
+#if VEC_BYTES <= 32
 #define vload_shifted(p, n) vload_f32((p) + (n))
 #else
 /* Such a load straddles two cache lines, so the shuffle unit takes every other one. */

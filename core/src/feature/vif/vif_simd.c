@@ -324,10 +324,7 @@ VMAF_INLINE void add_rows(const VifState *s, int n_limits, bool short_cut, int n
         if (y < n_rows)
             add_flat(t->ref.variance[y], t->dist.variance[y], totals);
     }
-    const vint lost = queue_total(&t->powers.noise, count);
-    for (int i = 0; i < n_limits; i++)
-        totals->kept[i] = vadd_i32(totals->kept[i],
-                                   vsub_i32(queue_total(&t->powers.with_signal[i], count), lost));
+    add_kept(n_limits, &t->powers, count, totals);
 }
 
 /* One copy serves every scale, with all the registers to itself. */
@@ -364,16 +361,6 @@ VMAF_INLINE void measure_tile(const VifState *s, const Walk *w, const VifRows *r
     }
 }
 
-static void add_totals(const VifState *s, const VifBand *band, const Totals *ref,
-                       const Totals *dist, VifScaleSums *sums)
-{
-    sums->held += (int64_t)vsum_u32(ref->held);
-    sums->n_flat += (int64_t)band->width * band->n_rows - (int64_t)vsum_u32(ref->n_textured);
-    sums->flat_variance += (int64_t)vsum_u64(dist->flat_variance);
-    for (int i = 0; i < s->n_limits; i++)
-        sums->kept[i] += (int64_t)vsum_u32(dist->kept[i]);
-}
-
 VMAF_INLINE void walk_band(const VifState *s, const VifBand *band, Scratch *t, VifSums *sums,
                            int scale, bool wide)
 {
@@ -400,7 +387,8 @@ VMAF_INLINE void walk_band(const VifState *s, const VifBand *band, Scratch *t, V
             measure_tile(s, &w, &band->pictures[i], i, t);
     }
     for (int i = 0; scale >= s->first_scale && i < s->n_dist; i++)
-        add_totals(s, band, totals_of(&w, t, 0), totals_of(&w, t, 1 + i), &sums[i].scales[scale]);
+        add_totals(s, band->width * band->n_rows, totals_of(&w, t, 0), totals_of(&w, t, 1 + i),
+                   &sums[i].scales[scale]);
 }
 
 /* One copy of the walk for each filter and sample size, each with its own registers. */

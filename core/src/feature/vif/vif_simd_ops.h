@@ -17,11 +17,15 @@
  * and reorder long sums until they spill. */
 VMAF_INLINE vint vopaque(vint v)
 {
-    __asm__("" : "+v"(v));
+    __asm__("" : VEC_OPERAND(v));
     return v;
 }
 
+#ifdef SIMD_NEON
+#define vload_i32_as_f64(p) vcvtq_f64_s64(vmovl_s32(vload_half(p)))
+#else
 #define vload_i32_as_f64(p) X86(cvtepi32_pd)(vload_half(p))
+#endif
 
 #if VEC_BYTES == 64
 
@@ -91,6 +95,7 @@ VMAF_INLINE vint vhigh_halves(vint a, vint b)
     return vmerge_32(vshr_u64(a, 32), b);
 }
 
+#ifdef SIMD_AVX2
 VMAF_INLINE vint vpermute_16(vint v, vint index)
 {
     const vint bytes = vadd_i16(vmul_i16(index, vset_i16(0x0202)), vset_i16(0x0100));
@@ -103,6 +108,7 @@ VMAF_INLINE void vstore_32_as_16(uint16_t *p, vint v)
 {
     _mm_storeu_si128((__m128i *)p, _mm_packus_epi32(vhalf_lo(v), vhalf_hi(v)));
 }
+#endif
 
 /* The leading one clears the 17th bit, where any carry then stops. */
 VMAF_INLINE vint vleading_bits(vint v)

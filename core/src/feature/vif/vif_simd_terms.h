@@ -185,4 +185,23 @@ VMAF_INLINE void find_powers(const VifState *s, int n_limits, bool short_cut, Ro
     }
 }
 
+/* Adds what the first `count` vectors of the powers keep. */
+VMAF_INLINE void add_kept(int n_limits, Powers *powers, int count, Totals *totals)
+{
+    const vint lost = queue_total(&powers->noise, count);
+    for (int i = 0; i < n_limits; i++)
+        totals->kept[i] =
+            vadd_i32(totals->kept[i], vsub_i32(queue_total(&powers->with_signal[i], count), lost));
+}
+
+static inline void add_totals(const VifState *s, int n_positions, const Totals *ref,
+                              const Totals *dist, VifScaleSums *sums)
+{
+    sums->held += (int64_t)vsum_u32(ref->held);
+    sums->n_flat += n_positions - (int64_t)vsum_u32(ref->n_textured);
+    sums->flat_variance += (int64_t)vsum_u64(dist->flat_variance);
+    for (int i = 0; i < s->n_limits; i++)
+        sums->kept[i] += (int64_t)vsum_u32(dist->kept[i]);
+}
+
 #endif
