@@ -167,7 +167,7 @@ static void find_rate(VmafAv1Framing *framing, uint32_t clock_num, uint32_t cloc
     framing->rate_num = clock_num;
     framing->rate_den = clock_den * (uint32_t)step;
     double best = misfit(stamps, count, step);
-    if (best == 0)
+    if (count < 2 || best == 0)
         return;
 
     for (unsigned i = 1; i < count; i++)

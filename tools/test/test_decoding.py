@@ -1,4 +1,4 @@
-"""Compressed inputs give the frames that FFmpeg decodes from them, or an error that says why not."""
+"""Compressed inputs give the frames that FFmpeg decodes from them, or an error that says why."""
 
 import json
 import os

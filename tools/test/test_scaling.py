@@ -20,7 +20,7 @@ CASES = {
     "RGB": ("rgb.png", "96:64", "yuv444p", "in_range=full"),
     "deep RGB with alpha": ("deep.png", "48:32", "yuv444p16le", "in_range=full"),
     "RGB in AV1": ("rgb.ivf", "96:64", "yuv444p", "in_range=full"),
-    **{scaler: ("small.mp4", "96:64", "yuv420p", "") for scaler in SCALERS},
+    **dict.fromkeys(SCALERS, ("small.mp4", "96:64", "yuv420p", "")),
 }
 
 
