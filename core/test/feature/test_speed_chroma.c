@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "feature/speed/speed_dsp.h"
 #include "speed_clips.h"
 
 #define V1 "speed_max_val=45:speed_nn_floor=0.1:speed_sigma_nn=0.19:speed_weight_var_mode=5"
@@ -109,6 +110,27 @@ static void what_cannot_work_is_refused(void **state)
                  "no chroma");
 }
 
+/* Pictures seldom give the scales of a failed solve, for which SIMD code must not estimate. */
+static void entropies_have_the_bits_of_the_c_library_at_any_scale(void **state)
+{
+    (void)state;
+    static const float failed[] = {-1, -1e-9F, INFINITY, 1e37F};
+    float eigenvalues[SPEED_AREA], scales[SPEED_COLUMNS], want[SPEED_COLUMNS], got[SPEED_COLUMNS];
+    for (int k = 0; k < SPEED_AREA; k++)
+        eigenvalues[k] = 1e-3F * powf(1.9F, (float)k);
+    for (unsigned run = 0; run < 500; run++) {
+        for (unsigned j = 0; j < SPEED_COLUMNS; j++)
+            scales[j] = expf((float)(run * SPEED_COLUMNS + j) / 400 - 20);
+        if (run % 25 == 0)
+            scales[run % SPEED_COLUMNS] = failed[run % VMAF_COUNT(failed)];
+        vmaf_speed_dsp_c.entropies(want, scales, eigenvalues, 0.19F);
+        for (VmafIsa isa = VMAF_ISA_C + 1; isa <= vmaf_cpu_isa(0); isa++) {
+            VMAF_DSP_SELECT(vmaf_speed_dsp, isa)->entropies(got, scales, eigenvalues, 0.19F);
+            assert_memory_equal(got, want, sizeof(want));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +139,7 @@ int main(void)
         cmocka_unit_test(identical_planes_keep_a_rounding_residue),
         cmocka_unit_test(a_singular_plane_scores_zero_and_leaves_uv_to_the_other),
         cmocka_unit_test(the_smallest_picture_scores_zero),
+        cmocka_unit_test(entropies_have_the_bits_of_the_c_library_at_any_scale),
         cmocka_unit_test(what_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
