@@ -5,7 +5,7 @@
 
 #include "feature/feature_extractor.h"
 #include "feature/plane/rows.h"
-#include "feature/speed/speed_sizes.h"
+#include "feature/speed/speed_math.h"
 
 typedef struct SpeedOptions {
     double kernel_scale, max_val, nn_floor, prescale, sigma_nn;

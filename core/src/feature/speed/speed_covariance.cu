@@ -16,8 +16,8 @@ struct Entry {
 /* Calls add() with the entry's samples of each patch, in raster order. The warp stages a span of
  * two rows as T, and the next span is on its way while it adds. */
 template <typename T, typename Add>
-static __device__ __forceinline__ void for_each_patch(const SpeedCovarianceArgs &args,
-                                                      const Entry &entry, Add add)
+static __device__ __forceinline__ void for_each_patch(const SpeedFitArgs &args, const Entry &entry,
+                                                      Add add)
 {
     __shared__ T staged[2][SPAN];
     const int w = args.w, across = w - SPEED_SIDE + 1, down = args.h - SPEED_SIDE + 1;
@@ -47,7 +47,7 @@ static __device__ __forceinline__ void for_each_patch(const SpeedCovarianceArgs 
     }
 }
 
-VMAF_KERNEL(speed_covariance, SpeedCovarianceArgs, VMAF_WARP_SIZE)
+VMAF_KERNEL(speed_covariance, SpeedFitArgs, VMAF_WARP_SIZE)
 {
     int lower = 0, upper = blockIdx.x;
     while (upper > lower)
@@ -66,6 +66,4 @@ VMAF_KERNEL(speed_covariance, SpeedCovarianceArgs, VMAF_WARP_SIZE)
     const int a = SPEED_SIDE * lower + entry.column[0], b = SPEED_SIDE * upper + entry.column[1];
     if (threadIdx.x < SPEED_AREA && b <= a)
         args.covariances[blockIdx.z][a][b] = args.covariances[blockIdx.z][b][a] = float(sum / n);
-    if (a == 0 && threadIdx.x == 0 && blockIdx.z == 0)
-        *args.measured = 1;
 }

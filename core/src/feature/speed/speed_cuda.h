@@ -7,13 +7,14 @@
 
 #include "feature/plane/plane_cuda.h"
 #include "feature/plane/taps.h"
-#include "feature/speed/speed_sizes.h"
+#include "feature/speed/speed_math.h"
 
 enum {
     SPEED_MAX_PLANES = 4,
     /* A filter's block has a thread for each tap of each output, and outputs from one row. */
     SPEED_FILTER_THREADS = 256,
     SPEED_ROW_PAIRS = SPEED_SIDE * (SPEED_SIDE + 1) / 2, /* of a patch */
+    SPEED_SOLVE_THREADS = 32 * SPEED_SIDE,
 };
 
 typedef struct SpeedFilter {
@@ -36,12 +37,22 @@ typedef struct SpeedResidualArgs {
     const float *shrunk;
 } SpeedResidualArgs;
 
-/* speed_covariance: a block is one warp, and grid x a pair of a patch's rows. */
-typedef struct SpeedCovarianceArgs {
+/* What the host needs of a plane, beside its blocks' scales. */
+typedef struct SpeedFit {
+    float eigenvalues[SPEED_AREA];
+    bool measured, small_pivot;
+} SpeedFit;
+
+/* speed_covariance: a block is one warp, and grid x a pair of a patch's rows.
+ * speed_eigenvalues: a block is one warp.
+ * speed_solve: a thread finds the scale of one of the residual's blocks. */
+typedef struct SpeedFitArgs {
     const float *residuals;
     int w, h;
-    float (*covariances)[SPEED_AREA][SPEED_COLUMNS];
-    uint32_t *measured; /* set to 1 */
-} SpeedCovarianceArgs;
+    float (*covariances)[SPEED_AREA][SPEED_AREA];
+    SpeedFit *fits;
+    float *scales;
+    int scales_stride;
+} SpeedFitArgs;
 
 #endif

@@ -8,9 +8,6 @@
 
 #include "feature/speed/speed_dsp.h"
 
-/* A smaller eigenvalue or pivot makes a matrix singular. */
-#define SPEED_EPSILON 1e-6
-
 /* rotation * matrix = triangle, of which only the upper part is meant. */
 typedef struct SpeedFactors {
     SpeedMatrix rotation, triangle;

@@ -2,6 +2,25 @@
 
 #include <math.h>
 
+bool vmaf_speed_is_regular(const float eigenvalues[SPEED_AREA])
+{
+    for (int k = 0; k < SPEED_AREA; k++) {
+        if (eigenvalues[k] < SPEED_EPSILON)
+            return false;
+    }
+    return true;
+}
+
+void vmaf_speed_make_blocks(const SpeedState *s, const float eigenvalues[SPEED_AREA],
+                            const float scales[SPEED_COLUMNS], int first, SpeedBlock *blocks)
+{
+    const SpeedOptions *o = s->setup->options[0];
+    float entropies[SPEED_COLUMNS];
+    s->dsp->entropies(entropies, scales, eigenvalues, (float)o->sigma_nn);
+    for (int j = 0; j < VMAF_MIN(s->blocks_w * s->blocks_h - first, SPEED_COLUMNS); j++)
+        blocks[first + j] = (SpeedBlock){scales[j], entropies[j]};
+}
+
 /* Makes columns of the n blocks from `first`, and zeros of the other columns. */
 static void gather_blocks(const SpeedState *s, const float *residual, int first, int n,
                           SpeedMatrix *columns)
@@ -19,21 +38,18 @@ static void gather_blocks(const SpeedState *s, const float *residual, int first,
 static void fit_blocks(const SpeedState *s, const float *residual, const SpeedFactors *factors,
                        const float *eigenvalues, SpeedBlock *blocks)
 {
-    const SpeedOptions *o = s->setup->options[0];
     const int n_blocks = s->blocks_w * s->blocks_h;
     for (int first = 0; first < n_blocks; first += SPEED_COLUMNS) {
         const int n = VMAF_MIN(n_blocks - first, SPEED_COLUMNS);
         SpeedMatrix columns, solutions;
         gather_blocks(s, residual, first, n, &columns);
         vmaf_speed_solve(s->dsp, factors, &columns, &solutions);
-        float scales[SPEED_COLUMNS] = {0}, entropies[SPEED_COLUMNS];
+        float scales[SPEED_COLUMNS] = {0};
         for (int a = 0; a < SPEED_AREA; a++) {
             for (int j = 0; j < SPEED_COLUMNS; j++)
                 scales[j] += solutions.at[a][j] * columns.at[a][j] / SPEED_AREA;
         }
-        s->dsp->entropies(entropies, scales, eigenvalues, (float)o->sigma_nn);
-        for (int j = 0; j < n; j++)
-            blocks[first + j] = (SpeedBlock){scales[j], entropies[j]};
+        vmaf_speed_make_blocks(s, eigenvalues, scales, first, blocks);
     }
 }
 
@@ -42,12 +58,8 @@ bool vmaf_speed_fit(const SpeedState *s, const float *residual, const SpeedMatri
 {
     float eigenvalues[SPEED_AREA];
     vmaf_speed_eigenvalues(covariance, eigenvalues);
-    for (int k = 0; k < SPEED_AREA; k++) {
-        if (eigenvalues[k] < SPEED_EPSILON)
-            return false;
-    }
     SpeedFactors factors;
-    if (!vmaf_speed_factorise(s->dsp, covariance, &factors))
+    if (!vmaf_speed_is_regular(eigenvalues) || !vmaf_speed_factorise(s->dsp, covariance, &factors))
         return false;
     fit_blocks(s, residual, &factors, eigenvalues, blocks);
     return true;
