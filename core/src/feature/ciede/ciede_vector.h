@@ -16,7 +16,7 @@ typedef vfloat Real;
 
 VMAF_INLINE Real real_mantissa(Real x)
 {
-#ifdef SIMD_AVX2
+#if VEC_BYTES <= 32
     return vas_f32(vor(vand(vbits(x), vset_i32(0x7fffff)), vset_i32(0x3f800000)));
 #else
     return vas_f32(
