@@ -12,6 +12,7 @@ COMMANDS = {
     "test": ("testing", "set up, build and run all tests"),
     "sim": ("sim", "run a command on the CUDA simulator"),
     "gpu-check": ("gpu_check", "check and time the CUDA backend on a GPU"),
+    "arm-check": ("arm_check", "cross-compile for AArch64, and check NEON in an emulator"),
     "models": ("models", "find or download Netflix's models, and print their folder"),
     "install": ("packages", "install the Debian packages that a job needs"),
     "nsight": ("nsight", "install Nsight's tools for the tests, and print the path of nsys"),

@@ -52,11 +52,12 @@ def configure(
     options: Mapping[str, str],
     found: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
+    cross_file: Path | None = None,
 ) -> None:
     """Sets `options` and leaves the folder's others as they are.
 
     `found` names what Meson looks for only while it configures, such as models and optional
-    libraries: a change in it configures again. `env` counts only for a new folder.
+    libraries: a change in it configures again. `env` and `cross_file` count only for a new folder.
     """
     state = json.dumps([*found, *discovered_files()])
     with locked(folder.name):
@@ -69,6 +70,7 @@ def configure(
             shutil.rmtree(folder / "meson-private", ignore_errors=True)
         flags = [f"-D{name}={value}" for name, value in options.items()]
         mode = ["--reconfigure"] if source else []
+        mode += [f"--cross-file={cross_file}"] if cross_file and not source else []
         quietly(["meson", "setup", *mode, *flags, folder, source or ROOT], env=env)
         stamp.write_text(state)
 

@@ -31,13 +31,13 @@ def library(name: str, packages: str) -> Need:
     return Need(name, packages, lambda: succeeds("pkg-config", "--exists", name))
 
 
-def compiler_links(*flags: str) -> bool:
-    """Whether the C compiler that Meson would choose turns a small source into a program."""
+def compiler_links(*flags: str, compiler: str = "") -> bool:
+    """Whether that compiler, or the one Meson would choose, turns a small source into a program."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
         source.write_text("#include <stdio.h>\nint main(void) { return 0; }\n")
-        compiler = os.environ.get("CC", "").split() or ["cc"]
-        return succeeds(*compiler, *flags, str(source), "-o", str(source.with_suffix("")))
+        command = (compiler or os.environ.get("CC", "")).split() or ["cc"]
+        return succeeds(*command, *flags, str(source), "-o", str(source.with_suffix("")))
 
 
 BUILD = [
@@ -84,12 +84,22 @@ LINT = [
 FFMPEG = [program("ffmpeg")]
 GNU_TIME = Need("GNU time", "time", lambda: succeeds("time", "--format=%M", "true"))
 BENCH = [*BUILD, GNU_TIME]
+ARM = [
+    *BUILD,
+    program("qemu-aarch64", "qemu-user"),
+    Need(
+        "an AArch64 compiler with Jansson and cmocka",
+        "gcc-aarch64-linux-gnu libc6-dev-arm64-cross libjansson-dev:arm64 libcmocka-dev:arm64",
+        lambda: compiler_links("-ljansson", "-lcmocka", compiler="aarch64-linux-gnu-gcc"),
+    ),
+]
 GROUPS = {
     "build": [*BUILD, *DECODERS],
     "test": [*TEST, *DECODERS, *FFMPEG],
     "lint": LINT,
     "bench": [*BENCH, *DECODERS],
     "ffmpeg": FFMPEG,
+    "arm": ARM,
 }
 
 
@@ -99,6 +109,11 @@ def missing(needs: Iterable[Need]) -> list[Need]:
 
 def debian_packages(needs: Iterable[Need]) -> list[str]:
     return [package for need in needs for package in need.packages.split()]
+
+
+def foreign_architectures(packages: Iterable[str]) -> list[str]:
+    """Those named as in libjansson-dev:arm64, which dpkg must be told of."""
+    return sorted({package.partition(":")[2] for package in packages} - {""})
 
 
 def apt_get() -> list[str] | None:
@@ -119,6 +134,8 @@ def install(packages: list[str]) -> None:
     if not apt:
         return
     say(f"installing {' '.join(packages)}")
+    for architecture in foreign_architectures(packages):
+        capture([*apt[: apt.index("apt-get")], "dpkg", "--add-architecture", architecture])
     # One unreachable source fails the update, yet the others may have all that is needed.
     capture([*apt, "update"])
     try:
@@ -146,9 +163,11 @@ def offer(needs: Iterable[Need]) -> None:
 def ensure(needs: Iterable[Need]) -> None:
     """Installs what is missing, or fails with the list of it."""
     if absent := try_to_install(needs):
+        foreign = foreign_architectures(debian_packages(absent))
+        first = "".join(f"  dpkg --add-architecture {name} && apt-get update\n" for name in foreign)
         raise DevError(
             f"missing: {', '.join(need.name for need in absent)}. On Debian or Ubuntu, as root:\n"
-            f"  apt-get install {' '.join(debian_packages(absent))}"
+            f"{first}  apt-get install {' '.join(debian_packages(absent))}"
         )
 
 

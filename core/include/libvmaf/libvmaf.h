@@ -51,7 +51,7 @@ typedef struct VmafConfiguration {
         n_threads; /* workers, at most 1024; with 0, all work happens inside the caller's calls */
     unsigned n_subsample; /* score the indices that are multiples of this; 0 and 1 mean all */
     uint64_t cpumask; /* set bits turn off: 1 SSE2, 2 SSSE3, 4 SSE4.1, 8 AVX2, 16 AVX-512, 32 its
-                         Ice Lake additions, each with all that follow it */
+                         Ice Lake additions, each with all that follow it; on AArch64, 1 NEON */
     uint64_t gpumask; /* any value but 0 keeps work off the GPU */
 } VmafConfiguration;
 

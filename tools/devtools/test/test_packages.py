@@ -27,18 +27,26 @@ class Installing(unittest.TestCase):
         (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
         (self.bin / name).chmod(0o755)
 
-    def ensure(self, user, action=packages.ensure):
+    def ensure(self, user, action=packages.ensure, need=WIDGET):
         with (
             mock.patch.dict(os.environ, PATH=str(self.bin), WIDGET=str(self.bin / "widget")),
             mock.patch("os.geteuid", return_value=user),
             redirect_stderr(io.StringIO()) as said,
         ):
-            action([WIDGET])
+            action([need])
         return said.getvalue()
 
     def test_root_updates_the_lists_then_installs(self):
         self.ensure(user=0)
         self.assertRegex(self.calls.read_text(), r"update\n.* install .* widget-bin\n$")
+
+    def test_a_foreign_architecture_is_added_before_the_update(self):
+        foreign = packages.program("widget", "widget-bin libwidget:arm64")
+        with self.assertRaisesRegex(DevError, "dpkg --add-architecture arm64 && apt-get update"):
+            self.ensure(user=1000, need=foreign)
+        self.script("dpkg", f'echo "dpkg $*" >> "{self.calls}"')
+        self.ensure(user=0, need=foreign)
+        self.assertRegex(self.calls.read_text(), r"^dpkg --add-architecture arm64\n.*update\n")
 
     def test_a_tool_from_elsewhere_is_enough(self):
         self.script("widget", "")
