@@ -11,7 +11,8 @@
     X(cuCtxGetDevice)                                                                            \
     X(cuCtxPopCurrent)                                                                           \
     X(cuCtxPushCurrent)                                                                          \
-    X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease)           \
+    X(cuDeviceGet)                                                                               \
+    X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease)                          \
         X(cuDevicePrimaryCtxRetain) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime)     \
             X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) X(cuGetErrorString) X(cuInit) \
                 X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) X(cuMemFreeHost) X(cuMemHostAlloc)  \

@@ -63,7 +63,7 @@ static int upload_all(Clip *clip, VmafMessages *messages)
         DRIVER(cuDevicePrimaryCtxRelease)(device);
     }
     for (unsigned n = 0; n < clip->n_frames; n++) {
-        for (unsigned i = 0; i < VMAF_INPUT_COUNT && !result; i++) {
+        for (unsigned i = 0; i < CLIP_INPUTS && !result; i++) {
             clip->frames[n][i].format = clip->format;
             result = upload(&clip->frames[n][i], &clip->pictures[n][i]);
         }
@@ -80,12 +80,12 @@ int clip_open(Clip *clip, VmafContext *vmaf, VmafMessages *messages)
     const bool pinned = clip->memory == CLIP_PINNED;
     int err = pinned ? vmaf_cuda_preallocate_pictures(vmaf, pool) : 0;
     for (unsigned n = 0; n < clip->n_frames; n++) {
-        for (unsigned i = 0; i < VMAF_INPUT_COUNT && !err; i++) {
+        for (unsigned i = 0; i < CLIP_INPUTS && !err; i++) {
             VmafPicture *pic = &clip->pictures[n][i];
             err = pinned ? vmaf_cuda_fetch_preallocated_picture(vmaf, pic)
                          : vmaf_picture_alloc(pic, f->pix_fmt, f->bpc, f->w, f->h);
             if (!err)
-                paint(pic, n, i == VMAF_INPUT_DIST);
+                paint(pic, n, i == CLIP_DIST);
         }
     }
     if (err)
@@ -95,7 +95,7 @@ int clip_open(Clip *clip, VmafContext *vmaf, VmafMessages *messages)
 
 static void drop_pair(VmafPicture *pair)
 {
-    for (unsigned i = 0; i < VMAF_INPUT_COUNT; i++) {
+    for (unsigned i = 0; i < CLIP_INPUTS; i++) {
         if (pair[i].ref)
             vmaf_picture_unref(&pair[i]);
     }
@@ -104,14 +104,14 @@ static void drop_pair(VmafPicture *pair)
 int clip_submit(const Clip *clip, VmafContext *vmaf, unsigned index)
 {
     const unsigned n = index % clip->n_frames;
-    VmafPicture pair[VMAF_INPUT_COUNT] = {0};
+    VmafPicture pair[CLIP_INPUTS] = {0};
     int err = 0;
-    for (unsigned i = 0; i < VMAF_INPUT_COUNT && !err; i++)
+    for (unsigned i = 0; i < CLIP_INPUTS && !err; i++)
         err = clip->memory == CLIP_DEVICE
                   ? vmaf_cuda_import_picture(vmaf, &clip->frames[n][i], &pair[i])
                   : vmaf_picture_ref(&pair[i], &clip->pictures[n][i]);
     if (!err)
-        err = vmaf_read_pictures(vmaf, &pair[VMAF_INPUT_REF], &pair[VMAF_INPUT_DIST], index);
+        err = vmaf_read_pictures(vmaf, &pair[CLIP_REF], &pair[CLIP_DIST], index);
     drop_pair(pair);
     return err;
 }
@@ -126,7 +126,7 @@ void clip_close(Clip *clip)
 {
     for (unsigned n = 0; n < clip->n_frames; n++) {
         drop_pair(clip->pictures[n]);
-        for (unsigned i = 0; i < VMAF_INPUT_COUNT; i++)
+        for (unsigned i = 0; i < CLIP_INPUTS; i++)
             free_planes(&clip->frames[n][i]);
     }
 }

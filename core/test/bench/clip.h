@@ -10,6 +10,12 @@ enum {
     CLIP_MAX_FRAMES = 16 /* at 1080p, more luma than an H100's cache holds */
 };
 
+enum {
+    CLIP_REF,
+    CLIP_DIST,
+    CLIP_INPUTS,
+};
+
 typedef enum ClipMemory {
     CLIP_DEVICE, /* as a decoder leaves it; each use is imported */
     CLIP_PINNED,
@@ -20,8 +26,8 @@ typedef struct Clip {
     VmafPictureFormat format;
     ClipMemory memory;
     unsigned n_frames;
-    VmafPicture pictures[CLIP_MAX_FRAMES][VMAF_INPUT_COUNT];
-    VmafCudaFrame frames[CLIP_MAX_FRAMES][VMAF_INPUT_COUNT];
+    VmafPicture pictures[CLIP_MAX_FRAMES][CLIP_INPUTS];
+    VmafCudaFrame frames[CLIP_MAX_FRAMES][CLIP_INPUTS];
 } Clip;
 
 /* Fills a clip whose first three members are set, and the others zero. Unless it is pageable,

@@ -129,7 +129,7 @@ static int measure(Bench *b)
     if (!err)
         err = vmaf_read_pictures(b->vmaf, NULL, NULL, 0);
     if ((err = vmaf_messages_relay(&b->messages, err)) ||
-        (err = vmaf_metrics_predict(&b->metrics, b->vmaf, total, &b->messages)))
+        (err = vmaf_metrics_predict(&b->metrics, b->vmaf, &b->messages)))
         return err;
     clock_gettime(CLOCK_MONOTONIC, &end);
 
@@ -138,8 +138,9 @@ static int measure(Bench *b)
     VmafBackend backend;
     vmaf_backend_summarise(&backend, b->vmaf);
     printf("backend: %s\nfps: %.1f\n", backend.summary, b->n_frames / seconds);
-    const VmafOutputConfig log = {.path = b->output, .format = VMAF_OUTPUT_FORMAT_CSV};
-    return vmaf_output_write(&log, b->vmaf, &b->messages);
+    if (b->output)
+        err = vmaf_write_output(b->vmaf, b->output, VMAF_OUTPUT_FORMAT_CSV);
+    return vmaf_messages_relay(&b->messages, err);
 }
 
 static void warn(void *unused, const char *line)
