@@ -7,19 +7,17 @@
 
 #include "base/common.h"
 
-#define VMAF_CUDA_FUNCTIONS(X)                                                                   \
-    X(cuCtxGetDevice)                                                                            \
-    X(cuCtxPopCurrent)                                                                           \
-    X(cuCtxPushCurrent)                                                                          \
-    X(cuDeviceGet)                                                                               \
-    X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease)                          \
-        X(cuDevicePrimaryCtxRetain) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime)     \
-            X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) X(cuGetErrorString) X(cuInit) \
-                X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) X(cuMemFreeHost) X(cuMemHostAlloc)  \
-                    X(cuMemcpy2DAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyHtoDAsync)                 \
-                        X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData)            \
-                            X(cuModuleUnload) X(cuStreamCreate) X(cuStreamDestroy)               \
-                                X(cuStreamSynchronize) X(cuStreamWaitEvent)
+/* clang-format off */
+#define VMAF_CUDA_FUNCTIONS(X) \
+    X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGet) X(cuDeviceGetCount) \
+    X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease) X(cuDevicePrimaryCtxRetain) X(cuEventCreate) \
+    X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) \
+    X(cuEventSynchronize) X(cuGetErrorString) X(cuInit) X(cuLaunchKernel) X(cuMemAlloc) \
+    X(cuMemFree) X(cuMemFreeHost) X(cuMemHostAlloc) X(cuMemcpy2DAsync) X(cuMemcpyDtoHAsync) \
+    X(cuMemcpyHtoDAsync) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) \
+    X(cuModuleUnload) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
+    X(cuStreamWaitEvent)
+/* clang-format on */
 
 /* cuda.h renames some functions to a version, such as cuMemAlloc_v2; members and symbols follow. */
 #define VMAF_CUDA_MEMBER(name) __typeof__(name) *(name);
