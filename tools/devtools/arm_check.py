@@ -28,9 +28,11 @@ CLI = "tools/vmaf"
 # The checker makes one in so many of its runs. Kernels with NEON bodies of their own get most.
 THINNING = {"adm": 12, "motion": 3, "psnr": 4, "vif": 3}
 OTHER_THINNING = 40
+# Even one run of each of their cases is slow, so the sample leaves them to the scores below.
+SLOW = ("cambi", "float_ms_ssim", "speed_chroma")
 # Name: (cases, arguments).
 CONFORMANCE = {
-    "NEON": ("^(core/(sparks16|odd|neg-akiyo)|(v1|metrics)/odd|float/small)$", []),
+    "NEON": ("^(core/(sparks16|neg-akiyo)|v1/(odd|cambi-sky)|metrics/odd|float/small)$", []),
     "C": ("^core/small$", ["--cpumask", "1"]),
 }
 
@@ -47,7 +49,8 @@ def check_kernels(full: bool, tally: Tally) -> None:
     programs: dict[str, Command] = {"vif_terms": [FOLDER / VIF_TERMS]} if full else {}
     for cases in sorted(ROOT.glob("core/test/checker/cases/*.txt")):
         thin = 1 if full else THINNING.get(cases.stem, OTHER_THINNING)
-        programs[cases.stem] = [FOLDER / CHECKER, "--isa=neon", f"--thin={thin}", cases.stem]
+        if full or cases.stem not in SLOW:
+            programs[cases.stem] = [FOLDER / CHECKER, "--isa=neon", f"--thin={thin}", cases.stem]
     with ThreadPoolExecutor(cores()) as pool:
         for record in pool.map(run_tap, programs, programs.values()):
             tally.add_meson(record)
@@ -77,7 +80,9 @@ def check_scores(vmaf: Path, full: bool, tally: Tally) -> None:
         return
     for name, (cases, arguments) in CONFORMANCE.items():
         only = "" if full else cases
-        done = capture([sys.executable, SHARED / "bin/conform", vmaf, "--only", only, "--", *arguments])
+        done = capture(
+            [sys.executable, SHARED / "bin/conform", vmaf, "--only", only, "--", *arguments]
+        )
         record(f"agreement with libvmaf, {name}", done.returncode == 0, done.stdout, tally)
 
 
