@@ -1,6 +1,7 @@
 tools_include = include_directories('.')
 
 subdir('media')
+subdir('job')
 
 # Everything between files and scores. It never prints or exits, so that any front end can use it.
 job_library = static_library('vmaf_job',
@@ -20,7 +21,6 @@ job_library = static_library('vmaf_job',
     'job/presets.c',
     'job/profile.c',
     'job/recipe.c',
-    'job/report.c',
     'job/run.c',
     'job/selection.c',
     'job/submit.c',
@@ -30,15 +30,16 @@ job_library = static_library('vmaf_job',
     'job/warnings.c',
   ),
   media_sources,
+  report_sources,
   include_directories: tools_include,
-  dependencies: [libvmaf_static_dep, jansson_dep, math_dep, media_deps],
+  dependencies: [libvmaf_static_dep, jansson_dep, math_dep, media_deps, report_deps],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 job_dep = declare_dependency(
   link_with: job_library,
   include_directories: tools_include,
-  dependencies: [libvmaf_static_dep, jansson_dep, math_dep, media_deps],
+  dependencies: [libvmaf_static_dep, jansson_dep, math_dep, media_deps, report_deps],
 )
 
 vmaf_cli = executable('vmaf',

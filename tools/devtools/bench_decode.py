@@ -77,7 +77,7 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.runs < 1:
         parser.error(f"--runs {options.runs}: must be at least 1")
-    vmaf = prepare.cli([*packages.BENCH, *packages.DECODERS, *packages.FFMPEG])
+    vmaf = prepare.cli([*packages.BENCH, *packages.FEATURES, *packages.FFMPEG])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         compare_speed(vmaf, options.clips or default_pair(folder), options.runs)

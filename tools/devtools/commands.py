@@ -23,6 +23,7 @@ COMMANDS = {
     "fuzz": ("fuzz", "run libFuzzer on the parsers"),
     "tsan": ("tsan", "run the library under ThreadSanitizer"),
     "scale-check": ("scale_check", "score a million small frames, and 8K at 16 bits"),
+    "bench-report": ("bench_report", "time what --report adds to a run"),
     "lint": ("lint", "check the format, the C code, the Python code and its types"),
 }
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from devtools import browser
 from devtools.project import DevError, capture, locked, quietly, say
 
 
@@ -53,14 +54,15 @@ CXX = Need(  # for the CUDA simulator
     "g++",
     lambda: "CXX" in os.environ or any(map(shutil.which, ("c++", "g++", "clang++"))),
 )
-DECODERS = [
+FEATURES = [  # the decoders, and the pictures of the HTML report
     library("dav1d", "libdav1d-dev"),
     library("libavformat", "libavformat-dev"),
     library("libavcodec", "libavcodec-dev"),
     library("libswscale", "libswscale-dev"),
+    library("libjpeg", "libjpeg-dev"),
 ]
 # Meson builds more when it finds these, so a build folder is configured again when one arrives.
-OPTIONAL = [*DECODERS, CMOCKA, CXX]
+OPTIONAL = [*FEATURES, CMOCKA, CXX]
 TEST = [*BUILD, CMOCKA, CXX]
 SANITIZE = [
     *TEST,
@@ -72,7 +74,7 @@ SANITIZE = [
 ]
 LINT = [
     *TEST,
-    *DECODERS,
+    *FEATURES,
     program("git"),
     program("clang"),
     program("clang-format"),
@@ -82,6 +84,7 @@ LINT = [
     ),
 ]
 FFMPEG = [program("ffmpeg")]
+BROWSER = [Need("Chromium", "chromium", lambda: browser.program() is not None)]
 GNU_TIME = Need("GNU time", "time", lambda: succeeds("time", "--format=%M", "true"))
 BENCH = [*BUILD, GNU_TIME]
 ARM = [
@@ -94,12 +97,13 @@ ARM = [
     ),
 ]
 GROUPS = {
-    "build": [*BUILD, *DECODERS],
-    "test": [*TEST, *DECODERS, *FFMPEG],
+    "build": [*BUILD, *FEATURES],
+    "test": [*TEST, *FEATURES, *FFMPEG],
     "lint": LINT,
-    "bench": [*BENCH, *DECODERS],
+    "bench": [*BENCH, *FEATURES],
     "ffmpeg": FFMPEG,
     "arm": ARM,
+    "browser": BROWSER,
 }
 
 

@@ -13,7 +13,7 @@ CLI_TARGET = "tools/vmaf"
 def configured(folder: Path, needs: Sequence[packages.Need], options: Mapping[str, str]) -> None:
     packages.ensure(needs)
     if not meson.source_of(folder):  # once, since a machine that cannot install them stays so
-        packages.offer(packages.DECODERS)
+        packages.offer(packages.FEATURES)
     embedded = meson.current_options(folder).get("model_dir")
     model_dir = models.provide([ROOT / embedded] if embedded else [])
     found = [model.name for model in models.manifest() if model_dir and model.is_intact(model_dir)]

@@ -6,7 +6,7 @@
 #include "job/contexts.h"
 #include "job/submit.h"
 
-static int open_report(VmafJob *job, uint64_t n_frames)
+static int open_report(VmafJob *job)
 {
     VmafJobReportEncode *encodes = calloc(job->n_encodes, sizeof(*encodes));
     if (!encodes)
@@ -20,7 +20,6 @@ static int open_report(VmafJob *job, uint64_t n_frames)
         .encodes = encodes,
         .n_encodes = job->n_encodes,
         .reference = job->inputs.at->reader.facts,
-        .n_frames = n_frames,
         .n_threads = job->n_threads,
         .cpumask = job->config->context.cpumask,
     };
@@ -58,7 +57,7 @@ static int start(VmafJob *job, VmafSelection *selection, VmafJobProgress *progre
     *selection = (VmafSelection){config->frames, needs.frames_before, needs.frames_after};
     *progress = (VmafJobProgress){0, estimate_total(job), needs.pictures / 2 * job->inputs.count,
                                   &job->backend};
-    if (config->report_path && (err = open_report(job, progress->total)))
+    if (config->report_path && (err = open_report(job)))
         return err;
     for (unsigned i = 0; i < job->n_encodes && !config->align; i++) {
         if (!(job->encodes[i].order = vmaf_order_check_new()))

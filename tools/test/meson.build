@@ -6,7 +6,7 @@ cli_test_python = find_program('python3')
 cli_test_env = {'VMAF_CLI': vmaf_cli.full_path()}
 cli_tests = [
   'arguments', 'determinism', 'gates', 'inputs', 'interruption', 'ladders', 'metrics', 'mistakes',
-  'outputs', 'selection', 'terminal',
+  'outputs', 'report', 'selection', 'terminal',
 ]
 
 cli_tests += 'many_readers'
