@@ -10,7 +10,7 @@ from devtools.browser import Browser
 
 TARGET = Path(__file__).with_name("report.png")
 FFMPEG = ["ffmpeg", "-v", "error", "-y"]
-SOURCE = "mandelbrot=size=960x540:rate=25:maxiter=400:end_pts=900:inner=black,trim=end_frame=300"
+SOURCE = "mandelbrot=960x540:maxiter=400:end_pts=900:inner=black,trim=end_frame=300,hue=-95:0.55"
 ENCODER = "-c:v libx264 -threads 1 -preset veryfast -crf 24 -g 75 -x264-params zones=150,185,q=38"
 # The picture has room for the top of the page and the worst frame.
 TRIM = """

@@ -1,7 +1,7 @@
 // The worst frames, stretches and blocks: reference, distorted and damage map side by side.
 
 const LOSS_STEPS = 250; // a map's byte for a loss of 1; greater ones were not measured
-const UNMEASURED = [110, 116, 128, 150];
+const UNMEASURED = [18, 78, 92, 205];
 const RAMP = [ // loss, then red, green, blue and opacity
     [0, 40, 20, 120, 0], [0.1, 85, 25, 170, 95], [0.25, 190, 40, 130, 145],
     [0.45, 250, 95, 35, 165], [0.7, 255, 200, 30, 185], [1, 255, 255, 190, 215],
