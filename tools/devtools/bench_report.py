@@ -41,7 +41,9 @@ def main(arguments: list[str]) -> int:
         added = []
         for label, threads in (("one", ["--threads=0"]), ("all", [])):
             command = [str(program), f"--reference={ref}", f"--distorted={dist}", *threads]
-            rounds = [(measure(command), measure([*command, "--report", page])) for _ in range(runs)]
+            rounds = [
+                (measure(command), measure([*command, "--report", page])) for _ in range(runs)
+            ]
             plain, reported = map(best_of, zip(*rounds, strict=True))
             added.append(reported.ms_per_frame / plain.ms_per_frame - 1)
             print(

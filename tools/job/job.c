@@ -93,7 +93,8 @@ static int write_files(VmafJob *job)
     if (!err && paths[VMAF_FILE_SUMMARY])
         err = vmaf_summary_write(job->summary, paths[VMAF_FILE_SUMMARY], job->messages);
     if (!err && job->report)
-        err = vmaf_job_report_write(job->report, job->summary, job->inputs.times, paths[VMAF_FILE_REPORT]);
+        err = vmaf_job_report_write(job->report, job->summary, job->inputs.times,
+                                    paths[VMAF_FILE_REPORT]);
     return err;
 }
 

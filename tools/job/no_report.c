@@ -5,8 +5,7 @@
 int vmaf_job_report_register(VmafContext *vmaf, VmafMessages *messages)
 {
     (void)vmaf;
-    return vmaf_messages_fail(messages, -ENOSYS,
-                              "a report needs libjpeg, which this build lacks");
+    return vmaf_messages_fail(messages, -ENOSYS, "a report needs libjpeg, which this build lacks");
 }
 
 int vmaf_job_report_open(VmafJobReport **report, const VmafJobReportConfig *config,

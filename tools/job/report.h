@@ -1,5 +1,5 @@
-/* The one-file HTML report. It watches the pairs go by, since a pipe cannot be read twice, and keeps
- * references to the few that it will show.
+/* The one-file HTML report. It watches the pairs go by, since a pipe cannot be read twice, and
+ * keeps references to the few that it will show.
  *
  * Calls that return int give 0, or a negative errno with the cause in the messages. */
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "libvmaf/output.h"
 #include "job/report_template.h"
+#include "libvmaf/output.h"
 
 json_t *vmaf_page_bytes(const void *bytes, size_t size)
 {

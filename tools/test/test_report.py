@@ -24,7 +24,7 @@ W, H = 160, 96
 MODEL = ("-m", "path=model.json")  # twice psnr_y, so that more noise is a lower score
 REPORT = ("--report", "report.html")
 BOX = (100, 36)
-HOSTILE = '<!--<script>alert(1)<\\script><img src=x onerror=alert(2)> "&amp;\' é.y4m'
+HOSTILE = "<!--<script>alert(1)<\\script><img src=x onerror=alert(2)> \"&amp;' é.y4m"
 CHART = "#time canvas.tall"
 
 
@@ -119,7 +119,9 @@ class Data(ReportTest):
         for i, (a, b) in enumerate(zip(luma(), boxed(), strict=True)):
             errors[i % W // 16 * 16, i // W // 16 * 16] += (a - b) ** 2
         (((x, y), squares),) = errors.most_common(1)
-        self.assertEqual(shot["block"], {"x": x, "y": y, "side": 16, "error": math.sqrt(squares) / 16})
+        self.assertEqual(
+            shot["block"], {"x": x, "y": y, "side": 16, "error": math.sqrt(squares) / 16}
+        )
         for axis, length in ("xw", "yh"):
             inside = shot["block"][axis] - shot["detail"][axis]
             self.assertIn(inside, range(shot["detail"][length] - 15))
@@ -186,11 +188,15 @@ class Page(ReportTest):
         figures = [f"{vmaf[key]:.2f}" for key in ("mean", "harmonic_mean", "p5", "min")]
         self.assertEqual(self.each(".tile strong")[:4], figures)
         self.assertEqual(self.each(".notice span"), ["vmaf.min is 44.22, below 50 by 5.78"])
-        self.assertEqual(self.each(".moment img", "(await node.decode(), node.naturalWidth)"), [W] * 21)
+        self.assertEqual(
+            self.each(".moment img", "(await node.decode(), node.naturalWidth)"), [W] * 21
+        )
         self.assertEqual(self.each("#ladder"), [])
 
         start, end = self.place_of(30, 59), self.place_of(40, 59)
-        self.assertEqual(self.hover(*self.place_of(52, 59))[:2], ["frame 52 · 0:05.200", "vmaf50.42"])
+        self.assertEqual(
+            self.hover(*self.place_of(52, 59))[:2], ["frame 52 · 0:05.200", "vmaf50.42"]
+        )
         drawing = self.each(CHART, "node.toDataURL()")
         self.tab.mouse("Pressed", *start, button="left", clickCount=1)
         self.tab.mouse("Released", *end, button="left", clickCount=1)
@@ -203,7 +209,9 @@ class Page(ReportTest):
         self.press("#moments > .heading button", "Close-up")
         self.each("#frames article:first-of-type .panels button:first-child", "node.click()")
         self.assertEqual(self.each("dialog[open] img", "node.alt"), ["Reference"])
-        self.assertEqual(self.each("dialog img", "(await node.decode(), node.naturalWidth)"), [W / 2])
+        self.assertEqual(
+            self.each("dialog img", "(await node.decode(), node.naturalWidth)"), [W / 2]
+        )
 
     def test_a_ladder_keeps_names_as_text_in_either_theme(self):
         names = [HOSTILE, os.fsdecode(b"caf\xe9.y4m"), "short.y4m"]
@@ -214,7 +222,9 @@ class Page(ReportTest):
         self.open(*REF, *(f"--distorted={name}" for name in names), *model, theme="dark")
         results = self.data["summary"]["results"]
         self.assertEqual(self.each("#overview td .file"), [result["name"] for result in results])
-        self.assertEqual(self.each("#run dl > dd:first-of-type .file")[:2], [HOSTILE, r"caf\xe9.y4m"])
+        self.assertEqual(
+            self.each("#run dl > dd:first-of-type .file")[:2], [HOSTILE, r"caf\xe9.y4m"]
+        )
         self.assertEqual(self.each(".chart h3")[0], "</script><b>")
         self.assertEqual((len(self.each("script")), self.each("img[onerror]")), (2, []))
         warnings = [line for result in results for line in result["warnings"]]
@@ -227,7 +237,9 @@ class Page(ReportTest):
         ground = "getComputedStyle(node).backgroundColor"
         dark = self.each("body", ground), self.each(CHART, "node.toDataURL()")
         self.press("nav button", "Light")
-        self.assertEqual(dark[0] + self.each("body", ground), ["rgb(14, 17, 22)", "rgb(245, 246, 248)"])
+        self.assertEqual(
+            dark[0] + self.each("body", ground), ["rgb(14, 17, 22)", "rgb(245, 246, 248)"]
+        )
         self.assertNotEqual(self.each(CHART, "node.toDataURL()"), dark[1])
 
     @unittest.skipUnless(shutil.which("ffmpeg"), "FFmpeg is not installed")
