@@ -23,6 +23,7 @@ DECLARE(void *, realloc, void *, size_t);
 DECLARE(void *, memalign, size_t, size_t);
 DECLARE(void, free, void *);
 void __libc_freeres(void);
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 
 /* The sanitizer's function if there is one, or else glibc's. */
 #define NEXT(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
@@ -32,6 +33,8 @@ Create __interceptor_pthread_create __attribute__((weak));
 
 static atomic_long requests, refusals, blocks, bytes, first_refused;
 static atomic_bool is_lasting;
+/* ASan allocates while a thread starts and ends, and must not be refused. */
+static _Thread_local bool is_running __attribute__((tls_model("initial-exec")));
 
 void injector_arm(long n, bool lasting)
 {
@@ -42,7 +45,9 @@ void injector_arm(long n, bool lasting)
 
 InjectorCounts injector_counts(void)
 {
-    return (InjectorCounts){requests, refusals, blocks, bytes};
+    return (InjectorCounts){
+        requests, refusals, blocks,
+        injector_sees_every_block() ? bytes : (long)__sanitizer_get_current_allocated_bytes()};
 }
 
 bool injector_sees_every_block(void)
@@ -58,6 +63,8 @@ static bool is_in(const void *code, const char *library)
 
 static bool refuse(const void *caller)
 {
+    if (!is_running)
+        return false;
     const long n = ++requests;
     if (!first_refused || n < first_refused || (n > first_refused && !is_lasting))
         return false;
@@ -73,7 +80,7 @@ static bool refuse(const void *caller)
 
 static void *count(void *block, long sign)
 {
-    if (block) {
+    if (block && injector_sees_every_block()) {
         blocks += sign;
         bytes += sign * (long)malloc_usable_size(block);
     }
@@ -105,17 +112,40 @@ void free(void *block)
     NEXT(free)(count(block, -1));
 }
 
+typedef struct Start {
+    void *(*function)(void *);
+    void *argument;
+} Start;
+
+static void *run_thread(void *argument)
+{
+    const Start start = *(Start *)argument;
+    NEXT(free)(argument);
+    is_running = true;
+    void *result = start.function(start.argument);
+    is_running = false;
+    return result;
+}
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),
                    void *argument)
 {
     Create *create = __interceptor_pthread_create ? __interceptor_pthread_create
                                                   : (Create *)dlsym(RTLD_NEXT, "pthread_create");
-    return REFUSED ? EAGAIN : create(thread, attributes, function, argument);
+    Start *start = REFUSED ? NULL : NEXT(malloc)(sizeof(*start));
+    if (!start)
+        return EAGAIN;
+    *start = (Start){function, argument};
+    const int err = create(thread, attributes, run_thread, start);
+    if (err)
+        NEXT(free)(start);
+    return err;
 }
 /* NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
 
 __attribute__((constructor)) static void arm_from_environment(void)
 {
+    is_running = true;
     const char *n = getenv("VMAF_FAIL_AT");
     if (n)
         injector_arm(strtol(n, NULL, 10), false);

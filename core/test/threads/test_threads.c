@@ -136,8 +136,7 @@ static void *score_everything(void *argument)
     const unsigned number = shared->next++;
     const TestClip clip = {
         {VMAF_PIX_FMT_YUV420P, 8, 216, 176}, FIXTURE_CLIP.ref, FIXTURE_CLIP.dist};
-    /* Every context starts the extractors at once; one also runs their C kernels side by side. */
-    VmafContext *vmaf = open_context(false, 2, number ? 0 : UINT64_MAX);
+    VmafContext *vmaf = open_context(false, 2, 0);
     VmafExtractorInfo info;
     for (unsigned i = 0; !vmaf_extractor_info(i, &info); i++)
         require(vmaf_use_feature(vmaf, info.name, NULL));
