@@ -1,6 +1,7 @@
 public_include = include_directories('.', 'libvmaf')
 
 install_headers(
+  'libvmaf/aggregates.h',
   'libvmaf/api.h',
   'libvmaf/backend.h',
   'libvmaf/catalog.h',

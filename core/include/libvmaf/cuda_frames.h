@@ -34,6 +34,9 @@ typedef struct VmafCudaFrame {
 VMAF_API int vmaf_cuda_import_picture(VmafContext *vmaf, const VmafCudaFrame *frame,
                                       VmafPicture *pic);
 
+/* Waits for that copy, after which the frame may be freed, or overwritten from any stream. */
+VMAF_API int vmaf_cuda_wait_for_import(VmafContext *vmaf, const VmafPicture *pic);
+
 /* Frees a state that no context has imported, and does nothing to one that an open context has.
  * Accepts NULL. */
 VMAF_API void vmaf_cuda_state_free(VmafCudaState *cu_state);

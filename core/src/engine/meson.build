@@ -1,4 +1,5 @@
 library_sources += files(
+  'aggregates.c',
   'backend.c',
   'collector.c',
   'context.c',
@@ -15,7 +16,7 @@ library_sources += files(
   'submit.c',
   'task.c',
 )
-cuda_sources += files('cuda_accelerator.c', 'cuda_calls.c', 'cuda_pipeline.c')
+cuda_sources += files('cuda_accelerator.c', 'cuda_calls.c', 'cuda_pipeline.c', 'cuda_wait.c')
 if not get_option('enable_cuda')
   library_sources += files('no_cuda.c')
 endif
