@@ -8,10 +8,16 @@ project('libvmaf', 'c',
 
 repo_root = meson.current_source_dir()
 
+if get_option('python') != ''
+  subdir('python/needs')
+endif
 subdir('core/include')
 subdir('core/src')
 if get_option('enable_tools')
   subdir('tools')
   subdir('tools/manual')
   subdir('core/test')
+endif
+if get_option('python') != ''
+  subdir('python')
 endif

@@ -5,11 +5,14 @@ import signal
 import sys
 
 from devtools.project import DevError, say
+from vmaf import VmafError
 
 # name: (module, summary)
 COMMANDS = {
     "run": ("run", "set up, build and run vmaf; with no arguments, on a generated pair"),
     "test": ("testing", "set up, build and run all tests"),
+    "python": ("python_package", "build the Python package, and run a Python that has it"),
+    "wheel-check": ("wheel_check", "install the Python package in clean environments, and score"),
     "sim": ("sim", "run a command on the CUDA simulator"),
     "gpu-check": ("gpu_check", "check and time the CUDA backend on a GPU"),
     "arm-check": ("arm_check", "cross-compile for AArch64, and check NEON in an emulator"),
@@ -46,7 +49,7 @@ def main(arguments: list[str]) -> int:
     try:
         module = importlib.import_module(f"devtools.{COMMANDS[name][0]}")
         return int(module.main(arguments[1:]))
-    except (DevError, OSError) as error:
+    except (DevError, VmafError, OSError) as error:
         say(str(error))
         return 1
     except KeyboardInterrupt:

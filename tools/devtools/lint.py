@@ -2,17 +2,14 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from devtools import packages, tidy
-from devtools.project import CACHE, ROOT, Command, DevError, capture, cores, locked, quietly, say
+from devtools import environments, packages, tidy
+from devtools.project import ROOT, Command, DevError, capture, cores, quietly
 
-VENV = CACHE / "lint-venv"
-REQUIREMENTS = Path(__file__).with_name("lint-requirements.txt")
 C_SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".cu", ".cuh"}
 CLANG_CHATTER = re.compile(r"^\d+ warnings?( and \d+ errors?)? generated\.\n", re.MULTILINE)
 
@@ -48,16 +45,7 @@ def is_test(path: Path) -> bool:
 
 def python_tool(name: str) -> Command:
     """The command for a pinned tool, which is installed on first use."""
-    python, stamp = VENV / "bin/python", VENV / REQUIREMENTS.name
-    with locked(VENV.name):
-        if not (
-            python.exists() and stamp.exists() and stamp.read_text() == REQUIREMENTS.read_text()
-        ):
-            say(f"installing ruff and mypy in {VENV.relative_to(ROOT)}/")
-            quietly([sys.executable, "-m", "venv", "--clear", VENV])
-            quietly([python, "-m", "pip", "install", "--requirement", REQUIREMENTS])
-            stamp.write_text(REQUIREMENTS.read_text())
-    return [python, "-m", name]
+    return [environments.provide("lint", "ruff and mypy"), "-m", name]
 
 
 def findings(command: Command, cwd: Path = ROOT) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from devtools.project import CACHE, DevError, locked, quietly, say
 
 PREFIX = CACHE / "nsight"
 PACKAGE = "nsight-compute=2026.1"
-PLOTTING = CACHE / "matplotlib"  # for the test of the roofline's picture
 ABSENT = "Nsight Compute is not installed; see `tools/dev nsight`"
 
 
@@ -51,9 +49,6 @@ def install() -> None:
             raise DevError(f"micromamba is needed, to install {PACKAGE} from conda-forge")
         say(f"installing {PACKAGE} in {PREFIX}")
         quietly(["micromamba", "create", "-y", "-p", PREFIX, "-c", "conda-forge", PACKAGE])
-    if not PLOTTING.exists():
-        say(f"installing Matplotlib in {PLOTTING}")
-        quietly([sys.executable, "-m", "pip", "install", "--target", PLOTTING, "matplotlib"])
 
 
 def main(arguments: list[str]) -> int:

@@ -4,6 +4,7 @@ import argparse
 import os
 import shutil
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -72,6 +73,12 @@ SANITIZE = [
         lambda: compiler_links("-fsanitize=address,undefined"),
     ),
 ]
+PYTHON = [
+    Need(
+        "Python's venv", "python3-venv", lambda: succeeds(sys.executable, "-c", "import ensurepip")
+    ),
+    Need("Python's headers", "python3-dev", Path(sysconfig.get_path("include"), "Python.h").exists),
+]
 LINT = [
     *TEST,
     *FEATURES,
@@ -79,9 +86,7 @@ LINT = [
     program("clang"),
     program("clang-format"),
     program("clang-tidy"),
-    Need(
-        "Python's venv", "python3-venv", lambda: succeeds(sys.executable, "-c", "import ensurepip")
-    ),
+    *PYTHON,
 ]
 FFMPEG = [program("ffmpeg")]
 BROWSER = [Need("Chromium", "chromium", lambda: browser.program() is not None)]

@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from devtools import cuda, meson, nsight, packages, prepare
+from devtools import cuda, meson, packages, prepare, python_package
 from devtools.project import ROOT, DevError, cores
 from devtools.tally import Tally
 
@@ -46,9 +46,7 @@ def run_meson_tests(folder: Path, sanitize: bool, tally: Tally) -> None:
 
 
 def run_own_tests(tally: Tally) -> None:
-    sys.path += [str(ROOT / "python"), str(nsight.PLOTTING)]
-    folders = filter(Path.is_dir, [Path(__file__).with_name("test"), ROOT / "python/test"])
-    tests = unittest.TestSuite(unittest.TestLoader().discover(str(folder)) for folder in folders)
+    tests = unittest.TestLoader().discover(str(Path(__file__).with_name("test")))
     tally.add_unittest(unittest.TextTestRunner(sys.stdout, buffer=True).run(tests))
 
 
@@ -72,7 +70,8 @@ def main(arguments: list[str]) -> int:
         help="a Meson option, which the build folder keeps",
     )
     options = parser.parse_args(arguments)
-    folder, needs, settings = prepare.BUILD, packages.TEST, {}
+    folder, needs = prepare.BUILD, [*packages.TEST, *packages.PYTHON]
+    settings = python_package.options()
     if options.sanitize:
         folder, needs, settings = SANITIZE_FOLDER, packages.SANITIZE, SANITIZE_OPTIONS
     tally = Tally()
@@ -87,11 +86,12 @@ def main(arguments: list[str]) -> int:
     try:
         prepare.configured(folder, needs, settings)
         meson.compile_targets(folder, ["all", "meson-test-prereq"])
+        run_meson_tests(folder, options.sanitize, tally)
+        if settings.get("python"):
+            python_package.run_tests(folder, tally)
     except DevError as error:
         print(error, file=sys.stderr, flush=True)
         tally.failed.append(f"the build in {folder.name}/")
-    else:
-        run_meson_tests(folder, options.sanitize, tally)
     if not options.sanitize:
         run_own_tests(tally)
     print(tally.report())

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from devtools import cuda, meson
+from devtools import cuda, meson, python_package
 from devtools.project import ROOT, Command, capture
 
 FOLDER = ROOT / "build-lint"
@@ -31,7 +31,8 @@ def compiler_flags(command: str) -> tuple[str, ...]:
 
 def compiled_units() -> list[Unit]:
     """Configures a Clang build and generates its sources; nothing is compiled."""
-    meson.configure(FOLDER, cuda.options(FOLDER), env={"CC": "clang", "CXX": "clang++"})
+    options = {**cuda.options(FOLDER), **python_package.options()}
+    meson.configure(FOLDER, options, env={"CC": "clang", "CXX": "clang++"})
     meson.compile_targets(FOLDER, ["build.ninja"])
     headers = [
         str(Path(name).relative_to(FOLDER))

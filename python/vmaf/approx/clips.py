@@ -1,7 +1,6 @@
 """Generated clips, whose content, motion and damage vary as widely as those of real video."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -116,15 +115,12 @@ def scene(rng: Generator) -> Iterator[tuple[Array, Array]]:
         yield reference, distorted
 
 
-def write_pair(rng: Generator, n_scenes: int, reference: Path, distorted: Path) -> None:
-    """Writes two 8-bit Y4M clips. They are grey, since the teacher reads only luma."""
-    chroma = bytes([128]) * (SIZE * SIZE // 2)
-    with reference.open("wb") as reference_file, distorted.open("wb") as distorted_file:
-        files = (reference_file, distorted_file)
-        for file in files:
-            file.write(f"YUV4MPEG2 W{SIZE} H{SIZE} F25:1 Ip A1:1 C420jpeg\n".encode())
-        for _ in range(n_scenes):
-            for frames in scene(rng):
-                for file, frame in zip(files, frames, strict=True):
-                    luma = np.round(frame.clip(0, 255)).astype(np.uint8)
-                    file.write(b"FRAME\n" + luma.tobytes() + chroma)
+def generate_pair(rng: Generator, n_scenes: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """A reference and a distorted clip. They are luma alone, which is all the teacher reads."""
+    pairs = [
+        np.round(np.clip(frames, 0, 255)).astype(np.uint8)
+        for _ in range(n_scenes)
+        for frames in scene(rng)
+    ]
+    reference, distorted = np.stack(pairs, axis=1)
+    return reference, distorted

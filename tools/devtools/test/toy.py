@@ -73,6 +73,11 @@ class ToyCase(unittest.TestCase):
             self.root / "tools/devtools",
             ignore=shutil.ignore_patterns("test"),
         )
+        shutil.copytree(
+            ROOT / "python/vmaf",
+            self.root / "python/vmaf",
+            symlinks=True,  # the manifest is one, and leads to the toy's
+        )
         shutil.copy(ROOT / "tools/dev", self.root / "tools")
         for name, content in FILES.items():
             write(self.root / name, content)
