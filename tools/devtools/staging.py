@@ -8,6 +8,11 @@ from pathlib import Path
 from devtools import meson
 from devtools.project import quietly
 
+PARENT_PROJECT = """project('parent', 'c')
+libvmaf = dependency('libvmaf', fallback: ['libvmaf', 'libvmaf_dep'])
+executable('example', 'example.c', dependencies: libvmaf)
+"""
+
 
 @dataclass(frozen=True)
 class Installation:
@@ -60,6 +65,17 @@ def stage(build: Path, folder: Path) -> Installation:
     quietly(["meson", "install", "-C", build, "--no-rebuild", "--destdir", folder])
     options = {row["name"]: row["value"] for row in meson.introspect(build, "buildoptions")}
     return moved_to(folder / options["prefix"].lstrip("/"))
+
+
+def configure_as_subproject(source: Path, parent: Path, options: list[str]) -> Path:
+    """Makes a project that builds the example on `source`, and returns its build folder."""
+    (parent / "subprojects").mkdir(parents=True)
+    (parent / "subprojects/libvmaf").symlink_to(source)
+    shutil.copy(source / "doc/example.c", parent)
+    (parent / "meson.build").write_text(PARENT_PROJECT)
+    flags = [f"-Dlibvmaf:{option}" for option in options]
+    quietly(["meson", "setup", "build", "--wrap-mode=forcefallback", *flags], parent)
+    return parent / "build"
 
 
 def links_libvmaf(program: Path) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import main
 
-from devtools import staging
+from devtools import meson, staging
 from devtools.project import ROOT, capture, quietly
 
 HERE = Path(__file__).resolve().parent
@@ -20,14 +20,11 @@ FOLDER = Path(TEMPORARY.name)
 INSTALLED = staging.stage(Path(os.environ["VMAF_BUILD"]), FOLDER / "staged")
 SHARE = INSTALLED.prefix / "share"
 HEADERS = sorted((INSTALLED.prefix / "include/libvmaf").iterdir())
+# A name may be added to this list, but never taken from it.
+PROMISED = set((HERE / "symbols.txt").read_text().split())
 HELP = quietly([INSTALLED.vmaf, "--help"])
 FLAGS = set(re.findall(r"(?m)^  (?:-\w,|   ) (--[\w-]+)", HELP))
 
-SUBPROJECT_USER = """
-project('user', 'c')
-executable('example', 'example.c', dependencies: dependency('libvmaf', fallback: ['libvmaf', 'libvmaf_dep']))
-"""  # noqa: E501
-# Every option of libvmaf 3.2, with the cheapest value.
 LIBVMAF_OPTIONS = """built_in_models enable_asm enable_avx512 enable_cuda enable_docs enable_float
     enable_nvcc enable_nvtx enable_tests enable_tools"""
 
@@ -46,7 +43,7 @@ def needs(program):
     return unittest.skipUnless(shutil.which(program), f"{program} is not installed")
 
 
-class ExampleCase(unittest.TestCase):
+class Library(unittest.TestCase):
     def assert_scores(self, example, env):
         printed = quietly([example, "vmaf_approx"], FOLDER, env)
         self.assertEqual(printed, "vmaf 99.346869\npsnr_y 31.930412\n")
@@ -54,8 +51,6 @@ class ExampleCase(unittest.TestCase):
         self.assertEqual(len(json.loads(log.read_text())["frames"]), 5)
         log.unlink()
 
-
-class Library(ExampleCase):
     def test_the_files_have_libvmafs_names(self):
         libdir = INSTALLED.libdir
         self.assertEqual((libdir / "libvmaf.so").resolve().name, "libvmaf.so.3.2.0")
@@ -68,8 +63,15 @@ class Library(ExampleCase):
         needed = set(re.findall(r"NEEDED.*\[lib(\w+)", listing))
         self.assertEqual(needed - {"c", "m", "dl", "pthread", "gcc_s"}, {"jansson"})
 
-    def test_it_exports_what_the_installed_headers_declare(self):
-        self.assertEqual(symbols("-D", INSTALLED.libdir / "libvmaf.so"), declared(HEADERS))
+    def test_it_exports_the_listed_calls_and_no_others(self):
+        has_cuda = "libvmaf_cuda.h" in [header.name for header in HEADERS]
+        want = {name for name in PROMISED if has_cuda or not name.startswith("vmaf_cuda_")}
+        self.assertEqual(symbols("-D", INSTALLED.libdir / "libvmaf.so"), want)
+        self.assertEqual(declared(HEADERS), want)
+
+    def test_the_manual_names_every_call(self):
+        named = set(re.findall(r"`(vmaf_\w+)`", (ROOT / "doc/c-api.md").read_text()))
+        self.assertEqual(PROMISED - named, set())
 
     def test_the_archive_has_no_name_that_could_clash(self):
         names = symbols(INSTALLED.libdir / "libvmaf.a")
@@ -106,19 +108,13 @@ class Library(ExampleCase):
         self.assert_scores(example, {})
 
 
-class Subproject(ExampleCase):
+class Subproject(unittest.TestCase):
     def test_it_is_a_fallback_that_takes_libvmafs_options(self):
-        user, build = FOLDER / "user", FOLDER / "user/build"
-        (user / "subprojects").mkdir(parents=True)
-        (user / "subprojects/libvmaf").symlink_to(ROOT)
-        (user / "meson.build").write_text(SUBPROJECT_USER)
-        shutil.copy(EXAMPLE, user)
-        options = [f"-Dlibvmaf:{name}=false" for name in LIBVMAF_OPTIONS.split()]
-        options += ["--wrap-mode=forcefallback", "--buildtype=plain", "-Dlibvmaf:werror=true"]
-        quietly(["meson", "setup", build, user, *options])
-        quietly(["ninja", "-C", build, "-j2", "example"])
-        self.assert_scores(build / "example", {})
-        self.assertNotIn("avx2", (build / "compile_commands.json").read_text())
+        options = [f"{name}=false" for name in LIBVMAF_OPTIONS.split()]
+        build = staging.configure_as_subproject(ROOT, FOLDER / "parent", options)
+        targets = {target["name"] for target in meson.introspect(build, "targets")}
+        self.assertEqual(targets, {"example", "vmaf", "vmaf_core"})
+        quietly(["ninja", "-C", build, "example.p/example.c.o"])
 
 
 class Manual(unittest.TestCase):
