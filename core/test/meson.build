@@ -32,7 +32,7 @@ foreach folder : ['abi', 'clients', 'faults', 'fuzz', 'threads']
   subdir(folder)
 endforeach
 foreach name : extractors
-  if fs.exists('feature/test_@0@.c'.format(name))
+  if name != 'null' # which computes nothing; the engine's tests use it
     unit_tests += {name: files('feature/test_@0@.c'.format(name))}
   endif
 endforeach
