@@ -100,6 +100,29 @@ def test_compare_prints_and_plots(capsys):
     assert "BD-rate -10.00%" in Path("curves.svg").read_text()
 
 
+def test_compare_warns_of_runs_that_were_scored_differently(capsys):
+    def ladder(path, scaler, **options):
+        results = [
+            {
+                "bitrate_kbps": rate,
+                "models": [{"version": "m", "options": {"cambi.enc_width": str(rate), **options}}],
+                "metrics": {f"cambi_encw_{rate}": {"mean": 100 - quality}},
+            }
+            for rate, quality in ANCHOR
+        ]
+        return summary(path, [], results=results, settings={"scaler": scaler})
+
+    anchor = ladder("a.json", "bicubic")
+    assert main(["compare", anchor, ladder("b.json", "bicubic"), "--metric=cambi"]) == 0
+    assert capsys.readouterr().err == ""
+    other = ladder("c.json", "area", enable_transform="true")
+    assert main(["compare", anchor, other, "--metric=cambi"]) == 0
+    assert capsys.readouterr().err == (
+        "warning: the encodes were scored with different models: m, m:enable_transform=true\n"
+        "warning: the runs differ in scaler: bicubic and area\n"
+    )
+
+
 @pytest.mark.parametrize(
     ("members", "flags", "cause"),
     [

@@ -118,6 +118,8 @@ def flags(options: Mapping[str, Any]) -> Iterator[str]:
             yield from (f"--feature={argument}" for argument in feature_arguments(value))
         elif name not in SWITCHES:
             yield f"--{name}={spell(value)}"
+        elif isinstance(value, str):
+            raise TypeError(f"{name} must be True or False, not {value!r}")
         elif value:
             yield f"--{name}"
 

@@ -64,18 +64,24 @@ def stages(names: Sequence[str], simulated: bool) -> list[list[Check]]:
             (f"parity: {work.name}", partial(gpu_checks.parity, work=work))
             for work in [every, *gpu_rows.PARITY]
         ),
-        ("parity: every twin, 10-bit, device", partial(gpu_checks.device_parity, work=every)),
+        *(
+            (
+                f"parity: {row.work.name}, {row.depth}-bit, {row.memory}",
+                partial(gpu_checks.arrival_parity, row=row),
+            )
+            for row in [gpu_rows.Speed(every, depth=10, frames=20), *gpu_rows.ARRIVALS]
+        ),
         ("conformance", gpu_checks.conformance),
     ]
     alone = [gpu_rows.Speed(gpu_rows.of_features(name, name)) for name in names]
     timed = [speed_check(row) for row in gpu_rows.SPEEDS + alone]
     sanitized: list[Check] = [
         (
-            f"compute-sanitizer: {tool}, {work.name}",
-            partial(gpu_checks.sanitizer, tool=tool, work=work),
+            f"compute-sanitizer: {tool}, {work.name}, {depth}-bit",
+            partial(gpu_checks.sanitizer, tool=tool, work=work, depth=depth),
         )
         for tool in ("memcheck", "racecheck")
-        for work in (every, gpu_rows.OPTIONS)
+        for work, depth in ((every, 8), (every, 10), (gpu_rows.OPTIONS, 8))
     ]
     profiled: Check = ("Nsight Compute: VMAF", partial(gpu_checks.profile, work=gpu_rows.VMAF))
     return [exact, *([timed] if simulated else ([row] for row in timed)), [profiled], sanitized]

@@ -66,9 +66,10 @@ class Rig:
         raise UnavailableError(f"{name} was not found")
 
 
-def require_gpu(output: str) -> None:
+def require_gpu(output: str, on_cpu: str = "") -> None:
     """An extractor that fell back to the CPU would pass every comparison."""
-    if passes := re.search(r"(?m)^backend: .*\bcpu \(.*?\): (.*)", output):
+    passes = re.search(r"(?m)^backend: .*\bcpu \(.*?\): (.*)", output)
+    if passes and passes[1] != on_cpu:
         raise DevError(f"a twin was not used; on the CPU: {passes[1]}")
 
 
@@ -81,7 +82,7 @@ def kernels(rig: Rig, twin: str) -> str:
     return runs[1]
 
 
-def same_scores(rig: Rig, command: Command, gpu_flags: Sequence[str]) -> str:
+def same_scores(rig: Rig, command: Command, gpu_flags: Sequence[str], on_cpu: str = "") -> str:
     with tempfile.TemporaryDirectory() as folder:
         cpu_log, gpu_log = Path(folder, "cpu.csv"), Path(folder, "gpu.csv")
         rig.run([*command, ON_CPU, "--output", cpu_log])
@@ -97,7 +98,7 @@ def same_scores(rig: Rig, command: Command, gpu_flags: Sequence[str]) -> str:
             if a != b
         ]
         raise DevError("\n".join(faults or ["the logs have different rows or columns"]))
-    require_gpu(output)
+    require_gpu(output, on_cpu)
     count = sum(bool(score) for row in want[1:] for score in row[1:])
     return f"{count} scores"
 
@@ -109,8 +110,8 @@ def parity(rig: Rig, work: Work) -> str:
     return same_scores(rig, [rig.vmaf, "-r", ref, "-d", dist, *flags], [ON_GPU])
 
 
-def device_parity(rig: Rig, work: Work) -> str:
-    return same_scores(rig, rig.bench_command(Speed(work, depth=10, frames=20)), [])
+def arrival_parity(rig: Rig, row: Speed) -> str:
+    return same_scores(rig, rig.bench_command(row), [], row.work.on_cpu)
 
 
 def conformance(rig: Rig) -> str:
@@ -150,9 +151,10 @@ def speed(rig: Rig, row: Speed) -> str:
     return found
 
 
-def sanitizer(rig: Rig, tool: str, work: Work) -> str:
+def sanitizer(rig: Rig, tool: str, work: Work, depth: int) -> str:
     command = [rig.gpu_tool("compute-sanitizer"), "--tool", tool, "--error-exitcode", "1"]
-    rig.run([*command, *rig.bench_command(Speed(work, SMALL, frames=3))], "Device not supported")
+    row = Speed(work, SMALL, depth, "decoder", frames=3)
+    rig.run([*command, *rig.bench_command(row)], "Device not supported")
     return "clean"
 
 

@@ -12,6 +12,7 @@ class Work:
     name: str
     arguments: tuple[str, ...]  # for vmaf and gpu_bench alike
     models: tuple[str, ...] = ()  # that must be installed
+    on_cpu: str = ""  # the passes that are meant to stay there
 
 
 def of_models(name: str, *versions: str) -> Work:
@@ -35,6 +36,11 @@ OPTIONS = of_features(
     "float_ssim=scale=2",
 )
 
+# Pictures on the device have to be downloaded for its second feature.
+MIXED = Work(
+    "one on the CPU", ("--feature=psnr", "--feature=float_adm=adm_p_norm=2.5"), (), "float_adm"
+)
+
 # Compared with the CPU, as is a run of every twin.
 PARITY = [WITH_NEG, V1, OPTIONS]
 
@@ -48,6 +54,12 @@ class Speed:
     frames: int = 1000
     target: int | None = None  # frames a second on an H100
 
+
+# Other ways for frames to arrive, each compared with the CPU.
+ARRIVALS = [
+    Speed(MIXED, depth=depth, memory=memory, frames=20)
+    for memory, depth in [("decoder", 8), ("decoder", 10), ("preallocated", 8), ("pinned", 10)]
+]
 
 # Each twin is also timed alone.
 SPEEDS = [

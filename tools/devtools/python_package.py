@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from devtools import cuda, environments, meson, packages, prepare
-from devtools.project import ROOT, DevError, locked, replacing
+from devtools.project import ROOT, DevError, locked, replacing, say
 from devtools.run import become
 from devtools.tally import Tally
 
@@ -33,12 +33,16 @@ def wheel_files(build: Path) -> dict[Path, Path]:
     }
 
 
+def environment() -> Path:
+    return environments.provide("python", "pytest and the package's extras")
+
+
 def install(build: Path) -> Path:
     """Copies the built package into the environment, and returns the interpreter of that."""
     files = wheel_files(build)
     if not files:
         raise DevError(f"{build.name}/ has no Python package, since its source root is core/")
-    python = environments.provide("python", "pytest and the package's extras")
+    python = environment()
     prefix = {"platbase": str(python.parents[1])}
     site = Path(sysconfig.get_path("platlib", "posix_prefix", prefix))
     with locked("python-package"):
@@ -64,6 +68,12 @@ def add_cases(report: Path, tally: Tally) -> None:
 
 
 def run_tests(build: Path, tally: Tally) -> None:
+    try:
+        environment()
+    except DevError as error:
+        say(str(error))
+        tally.skipped.append("the Python package: pip could not install pytest and the extras")
+        return
     report = build / "meson-logs/pytest.xml"
     report.unlink(missing_ok=True)
     command = [str(install(build)), "-m", "pytest", "--quiet", f"--junit-xml={report}"]

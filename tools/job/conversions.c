@@ -186,6 +186,12 @@ static void add_input(List *list, const VmafConversions *plan, const VmafReader 
         add(list, "range", json_string(vmaf_tags_full_range(facts) ? "full" : "limited"),
             json_string(range), NULL);
     }
+    if (reader->range_changed_at && plan->active)
+        add(list, "later frames",
+            json_sprintf("%s range (from frame %" PRIu64 ")",
+                         facts->range == VMAF_RANGE_FULL ? "limited" : "full",
+                         reader->range_changed_at),
+            json_sprintf("%s range", range), NULL);
     if (reader->changed_at)
         add(list, "later frames",
             json_sprintf("%s (from frame %" PRIu64 ")", vmaf_format_name(&reader->changed_to).text,

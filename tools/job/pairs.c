@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+enum {
+    MISSING_SHARE =
+        5 /* a late start is an offset, until it costs more than one frame in this many */
+};
+
 /* A search reads far ahead, so it has to notice a stop by itself. */
 static int read_for_aligner(void *user, VmafPicture *picture, double *time)
 {
@@ -82,6 +87,25 @@ static int next_in_order(VmafPairs *pairs, bool wanted)
     return has_ref;
 }
 
+/* Alignment always finds pairs. At an encode's end, says if they cannot stand for the clip. */
+static void warn_of_poor_alignment(const VmafPairs *pairs, unsigned i)
+{
+    const VmafInput *ref = pairs->inputs->at, *dist = ref + i;
+    const VmafAlignment *alignment = vmaf_pairs_alignment(pairs, i - 1);
+    const unsigned missing = alignment->offset > 0 ? alignment->offset : 0;
+    if (vmaf_inputs_stopped(pairs->inputs))
+        return;
+    if (alignment->n_unmatched > (pairs->n_frames - missing) / 2)
+        vmaf_warn_about(pairs->inputs->warnings, i,
+                        "most frames of %s match no frame of %s: it is another clip, or more than "
+                        "%d frames away",
+                        dist->source.name, ref->source.name, VMAF_ALIGN_REACH);
+    else if (missing > pairs->n_frames / MISSING_SHARE)
+        vmaf_warn_about(pairs->inputs->warnings, i,
+                        "%s lacks the first %u frames of %s. Frames in common: %u",
+                        dist->source.name, missing, ref->source.name, pairs->n_frames - missing);
+}
+
 static int next_aligned(VmafPairs *pairs)
 {
     const int has_ref = vmaf_aligner_next(pairs->aligner, pairs->pictures, pairs->frames);
@@ -93,6 +117,8 @@ static int next_aligned(VmafPairs *pairs)
             pairs->pictures[i] = pairs->frames[i - 1].picture;
         if (has_ref ? pairs->ended[i - 1] : vmaf_pairs_alignment(pairs, i - 1)->outlasts)
             warn_of_lengths(pairs, i, has_ref);
+        if (pairs->ended[i - 1])
+            warn_of_poor_alignment(pairs, i);
     }
     return has_ref;
 }

@@ -289,15 +289,20 @@ static int plan(VmafAligner *aligner, Track *track)
     return 0;
 }
 
+/* Below this, a picture may be nothing but grain, which no encode has to keep. */
+#define FLAT_VARIANCE 25
+
 static int record_pair(VmafAligner *aligner, Track *track, uint64_t number)
 {
     const VmafQueuedFrame *ref = vmaf_queue_at(&aligner->reference, aligner->next);
     const VmafSketch *sketch = &vmaf_queue_at(&track->queue, number)->sketch;
     VmafAlignRecord *record = &track->record;
     const bool held = record->started && number == record->shown;
+    const float error = vmaf_sketch_error(sketch, &ref->sketch);
     const bool frozen = record->started && !held &&
-                        vmaf_sketch_better(vmaf_sketch_error(sketch, &track->source),
-                                           vmaf_sketch_error(sketch, &ref->sketch), 3);
+                        vmaf_sketch_better(vmaf_sketch_error(sketch, &track->source), error, 3);
+    if (!held && !frozen && sketch->variance > FLAT_VARIANCE && error > sketch->variance / 2)
+        record->alignment.n_unmatched++;
     if (!held && !frozen) {
         track->source = ref->sketch;
         track->source.cells = memcpy(track->source_cells, ref->cells, sizeof(ref->cells));

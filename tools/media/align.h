@@ -84,6 +84,7 @@ typedef struct VmafAlignment {
     VmafFrameRuns dropped; /* reference frames that the encode lacks; scored against the held one */
     VmafFrameRuns repeated; /* frames of the encode that show no new reference frame */
     bool outlasts;          /* the encode went on after the reference had ended */
+    uint64_t n_unmatched;   /* pairs whose pictures have little in common */
 } VmafAlignment;
 
 /* Copies the inputs, and reads nothing. `messages` must outlive the aligner. */

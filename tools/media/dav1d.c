@@ -11,7 +11,9 @@
 typedef struct Av1 {
     VmafAv1Framing framing;
     Dav1dContext *context;
-    Dav1dData data; /* what the decoder has not taken yet; its `offset` is its temporal unit */
+    /* What the decoder has not taken yet. Two fields that it hands on to the picture hold the
+     * temporal unit (`offset`) and the bytes up to here (`duration`). */
+    Dav1dData data;
     uint64_t coded_bytes;
     bool ended; /* nothing more will be sent */
     /* Threads find faults out of order, so the pictures before the earliest are drained first. */
@@ -75,6 +77,7 @@ static int read_piece(Av1 *av1)
     av1->data.m.timestamp = piece.timestamp;
     av1->data.m.offset = (int64_t)piece.unit;
     av1->coded_bytes += piece.size;
+    av1->data.m.duration = (int64_t)av1->coded_bytes;
     const int err = vmaf_source_read_rows(source, bytes, (ptrdiff_t)piece.size, piece.size, 1);
     if (err)
         dav1d_data_unref(&av1->data);
@@ -169,7 +172,7 @@ static int av1_next(void *state, VmafFrame *frame)
     if (!picture)
         return vmaf_messages_fail_memory(messages);
     const bool got = get_picture(av1, picture);
-    frame->coded_bytes = av1->coded_bytes;
+    frame->coded_bytes = got ? (uint64_t)picture->m.duration : av1->coded_bytes;
     if (got) {
         describe(av1, picture, frame);
         return 1;

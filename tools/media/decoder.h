@@ -14,7 +14,7 @@ typedef struct VmafFrame {
     void *data[4];
     ptrdiff_t stride[4];
     double time;          /* in seconds from any origin, or NAN */
-    uint64_t coded_bytes; /* so far */
+    uint64_t coded_bytes; /* that the frames so far needed; at the end, all */
     const char *warning;  /* static text that follows the file's name, or NULL */
     /* Gives up the planes: on any thread, and even after the decoder is closed. NULL when they are
      * only lent until the next frame is asked for. */

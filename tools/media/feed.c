@@ -21,6 +21,7 @@ typedef struct Delivery {
     int result; /* of the read; nothing follows 0 or an error */
     VmafPicture picture;
     VmafPictureFormat stored;
+    bool full_range;
     double time;
     uint64_t coded_bytes;
     const char *warning;
@@ -103,6 +104,7 @@ static Delivery make_delivery(Feed *feed, VmafActivity *decoding)
     delivery.time = place_in_time(feed, frame.time);
     delivery.warning = frame.warning;
     delivery.stored = frame.facts.format;
+    delivery.full_range = frame.facts.range == VMAF_RANGE_FULL;
     const int err = vmaf_converter_run(&feed->converter, &frame, feed->index++, &delivery.picture);
     delivery.result = err ? err : 1;
     return delivery;
@@ -221,6 +223,24 @@ static void hand_over(VmafPicture *made, VmafPicture *pic, unsigned planes)
     vmaf_picture_unref(made);
 }
 
+static void note_changes(VmafReader *reader, const Delivery *delivery)
+{
+    const Feed *feed = reader->state;
+    if (!reader->changed_at && !vmaf_format_same(&delivery->stored, &reader->facts.format)) {
+        reader->changed_at = reader->index;
+        reader->changed_to = delivery->stored;
+    }
+    if (reader->range_changed_at ||
+        delivery->full_range == (reader->facts.range == VMAF_RANGE_FULL))
+        return;
+    reader->range_changed_at = reader->index;
+    if (!feed->converter.allowed)
+        vmaf_messages_warn(
+            reader->source->messages,
+            "%s changes to %s range at frame %" PRIu64 "; --convert brings all frames to one range",
+            reader->source->name, delivery->full_range ? "full" : "limited", reader->index);
+}
+
 int vmaf_feed_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
     Feed *feed = reader->state;
@@ -238,10 +258,7 @@ int vmaf_feed_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
     if (!delivery.result)
         return 0;
     reader->time = delivery.time;
-    if (!reader->changed_at && !vmaf_format_same(&delivery.stored, &reader->facts.format)) {
-        reader->changed_at = reader->index;
-        reader->changed_to = delivery.stored;
-    }
+    note_changes(reader, &delivery);
     if (delivery.warning)
         vmaf_messages_warn(source->messages, "%s, at frame %" PRIu64 ": %s", source->name,
                            reader->index, delivery.warning);

@@ -23,12 +23,13 @@ typedef struct VmafReader {
     /* When the frame last read or discarded is shown, in seconds after the first: by its timestamp,
      * or else by the frame rate. NAN with neither. */
     double time;
-    /* Compressed video taken in for the frames so far: a few frames ahead in mid-stream, and exact
-     * once a read has returned 0. Always 0 for Y4M and raw YUV. */
+    /* The compressed video that the frames so far needed, with any later frame that they refer to;
+     * all of it once a read has returned 0. Always 0 for Y4M and raw YUV. */
     uint64_t coded_bytes;
     /* The first frame that was stored in another format than frame 0, or 0, and that format. */
     uint64_t changed_at;
     VmafPictureFormat changed_to;
+    uint64_t range_changed_at; /* likewise, between limited and full range */
     const VmafDemuxer *demuxer;
     void *state; /* the demuxer's */
 } VmafReader;

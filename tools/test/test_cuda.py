@@ -302,9 +302,10 @@ class Faults(Simulated):
         self.assertEqual(outcomes[0], "warning")
         self.assertIn("error", outcomes)
 
-    def test_no_amount_of_memory_gives_a_wrong_score(self):
+    def test_any_amount_of_memory_gives_the_scores(self):
         outcomes = [self.outcome(MEMORY=1 << bits) for bits in range(6, 24)]
         self.assertEqual((outcomes[0], outcomes[-1]), ("warning", "none"))
+        self.assertNotIn("error", outcomes)
 
 
 if __name__ == "__main__":

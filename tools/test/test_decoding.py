@@ -140,6 +140,13 @@ class Codecs(EncodeTest):
             result = json.loads(self.read("summary.json"))["results"][0]
             self.assertAlmostEqual(result["bitrate_kbps"], coded * 8 / 1000 * 25 / FRAMES, 2)
 
+    def test_the_bitrate_of_a_first_part_leaves_out_what_the_decoder_read_ahead(self):
+        for name in ("vp9-8.ivf", "av1-8.ivf"):
+            coded = sum(size for _, size in list(ivf_frames(self.content(name)))[:3])
+            for threads in (0, 16):
+                result = self.result(*against_source(name), "--frame_cnt=3", "--threads", threads)
+                self.assertAlmostEqual(result["bitrate_kbps"], coded * 8 / 1000 * 25 / 3, 2)
+
     def test_the_rate_of_ivf_comes_from_its_timestamps(self):
         ivf = bytearray(self.content("av1-8.ivf"))
         struct.pack_into("<II", ivf, 16, 1000, 1)

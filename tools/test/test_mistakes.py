@@ -87,6 +87,18 @@ class Timing(CliTest):
         warning = "its frame 10 matches frame 11"
         self.succeeds(*PAIR, *PSNR, "--frames=10:20", warning=warning)
 
+    def test_aligning_does_not_hide_a_missing_start(self):
+        self.write("dis.y4m", self.dis.cut(18).y4m())
+        warning = "dis.y4m lacks the first 18 frames of ref.y4m. Frames in common: 6"
+        result = self.result(*PAIR, *PSNR, "--align", "--strict", status=GATE)
+        self.assertEqual(result["warnings"], [warning])
+
+    def test_aligning_another_clip_is_warned_of(self):
+        mirrored = self.dis.map_frames(lambda frame: [[r[::-1] for r in p[::-1]] for p in frame])
+        self.write("dis.y4m", mirrored.y4m())
+        warnings = self.result(*PAIR, *PSNR, "--align")["warnings"]
+        self.assertRegex(warnings[-1], "most frames of dis.y4m match no frame of ref.y4m")
+
     def test_aligning_does_not_hide_unequal_lengths(self):
         for name, short, long in (("dis", "dis", "ref"), ("ref", "ref", "dis")):
             self.write_pair(self.ref.y4m(), self.dis.y4m())
@@ -142,6 +154,7 @@ class Formats(EncodeTest):
         ("small.mp4", f"{X264} -s 48x32"),
         ("small.h264", f"{X264} -s 48x32 -frames 6"),
         ("large.h264", f"{X264} -frames 6"),
+        ("full.h264", f"{X264} -frames 6 -vf scale=out_range=full -color_range pc"),
         ("rich.y4m", "-pix_fmt yuv422p10le -strict -1"),
         ("709.mkv", f"{X264} -colorspace bt709 -color_trc bt709"),
         ("601.mkv", f"{X264} -colorspace smpte170m"),
@@ -213,6 +226,14 @@ class Formats(EncodeTest):
         later = ("later frames", "48x32 4:2:0 8-bit (from frame 6)", "96x64 4:2:0 8-bit")
         changes = self.changes(*self.SOURCE, "-dboth.h264", *PSNR, "--convert")
         self.assertEqual(changes, [("distorted", *later, "bicubic")])
+
+    def test_a_change_of_range_in_mid_stream_is_warned_of_or_recorded(self):
+        self.write("both.h264", self.content("large.h264") + self.content("full.h264"))
+        pair = (*self.SOURCE, "-dboth.h264", *PSNR)
+        warning = "both.h264 changes to full range at frame 6; --convert"
+        self.assertIn(warning, self.result(*pair)["warnings"][0])
+        later = ("distorted", "later frames", "full range (from frame 6)", "limited range")
+        self.assertEqual(self.changes(*pair, "--convert"), [later])
 
     def test_matrices_are_compared_where_both_are_tagged(self):
         warning = "709.mkv has the BT.709 matrix, but 601.mkv has the BT.601"

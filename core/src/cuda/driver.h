@@ -13,10 +13,10 @@
     X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease) X(cuDevicePrimaryCtxRetain) X(cuEventCreate) \
     X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) \
     X(cuEventSynchronize) X(cuGetErrorString) X(cuInit) X(cuLaunchKernel) X(cuMemAlloc) \
-    X(cuMemFree) X(cuMemFreeHost) X(cuMemHostAlloc) X(cuMemcpy2DAsync) X(cuMemcpyDtoHAsync) \
-    X(cuMemcpyHtoDAsync) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) \
-    X(cuModuleUnload) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
-    X(cuStreamWaitEvent)
+    X(cuMemAllocPitch) X(cuMemFree) X(cuMemFreeHost) X(cuMemHostAlloc) X(cuMemcpy2DAsync) \
+    X(cuMemcpyDtoHAsync) X(cuMemcpyHtoDAsync) X(cuMemsetD8Async) X(cuModuleGetFunction) \
+    X(cuModuleLoadData) X(cuModuleUnload) X(cuStreamCreate) X(cuStreamDestroy) \
+    X(cuStreamSynchronize) X(cuStreamWaitEvent)
 /* clang-format on */
 
 /* cuda.h renames some functions to a version, such as cuMemAlloc_v2; members and symbols follow. */

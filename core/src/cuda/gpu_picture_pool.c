@@ -89,14 +89,19 @@ static void settle(VmafGpuPool *pool)
     }
 }
 
+static void append(VmafGpuPool *pool, VmafGpuPicture *picture)
+{
+    picture->next = NULL;
+    *pool->newest = picture;
+    pool->newest = &picture->next;
+}
+
 static void give_back(VmafRef *ref)
 {
     VmafGpuPicture *picture = (VmafGpuPicture *)ref;
     VmafGpuPool *pool = picture->pool;
     pthread_mutex_lock(&pool->lock);
-    picture->next = NULL;
-    *pool->newest = picture;
-    pool->newest = &picture->next;
+    append(pool, picture);
     pool->n_out--;
     settle(pool);
 }
@@ -110,19 +115,34 @@ static int allocate_pinned(VmafPicture *pic, size_t size)
     return err;
 }
 
+/* Callers fill a shared picture with cuMemcpy2D(), which may refuse a pitch that the driver did not
+ * choose. */
+static int allocate_rows(VmafPicture *pic, VmafMemory memory, CUdeviceptr *block, size_t *size)
+{
+    const bool shared = memory == VMAF_MEMORY_DEVICE_SHARED;
+    size_t pitch = 0;
+    const int err = shared ? VMAF_CU(cuMemAllocPitch, block, &pitch,
+                                     vmaf_round_up(pic->stride[0], VMAF_CUDA_PITCH),
+                                     (size_t)pic->h[0] + pic->h[1] + pic->h[2], 16)
+                           : 0;
+    *size = 0;
+    for (unsigned p = 0; p < 3; p++) {
+        if (pic->stride[p])
+            pic->stride[p] =
+                (ptrdiff_t)(shared ? pitch : vmaf_round_up(pic->stride[p], VMAF_CUDA_PITCH));
+        *size += pic->stride[p] * pic->h[p];
+    }
+    return shared ? err : VMAF_CU(cuMemAlloc, block, *size);
+}
+
 static int allocate_on_device(VmafGpuPicture *picture, CUstream stream)
 {
-    VmafPicture *pic = &picture->picture;
-    size_t size = 0;
-    for (unsigned p = 0; p < 3; p++) {
-        pic->stride[p] = (ptrdiff_t)vmaf_round_up(pic->stride[p], VMAF_CUDA_PITCH);
-        size += pic->stride[p] * pic->h[p];
-    }
     CUdeviceptr block;
-    int err = VMAF_CU(cuMemAlloc, &block, size);
+    size_t size;
+    int err = allocate_rows(&picture->picture, picture->ref.memory, &block, &size);
     if (err)
         return err;
-    vmaf_picture_place(pic, vmaf_cuda_pointer(block));
+    vmaf_picture_place(&picture->picture, vmaf_cuda_pointer(block));
     err = VMAF_CU(cuMemsetD8Async, block, 0, size, stream);
     return err ? err : VMAF_CU(cuEventRecord, picture->idle, stream);
 }
@@ -154,6 +174,20 @@ static int make_picture(VmafGpuPool *pool, CUstream stream, VmafGpuPicture **mad
     pool->n_made++;
     *made = picture;
     return 0;
+}
+
+int vmaf_gpu_pool_fill(VmafGpuPool *pool, CUstream stream)
+{
+    int err = 0;
+    pthread_mutex_lock(&pool->lock);
+    while (!err && pool->n_made < pool->config.depth) {
+        VmafGpuPicture *picture = NULL;
+        err = make_picture(pool, stream, &picture);
+        if (picture)
+            append(pool, picture);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return err;
 }
 
 static bool makes_next(const VmafGpuPool *pool)

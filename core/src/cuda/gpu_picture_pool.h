@@ -43,6 +43,9 @@ int vmaf_gpu_sync_stream(const VmafGpuPicture *picture, CUstream stream);
 int vmaf_gpu_pool_create(VmafGpuPool **pool, VmafCudaState *device,
                          const VmafGpuPoolConfig *config);
 
+/* Makes the ring's `depth` pictures now, rather than as they are fetched. */
+int vmaf_gpu_pool_fill(VmafGpuPool *pool, CUstream stream);
+
 /* Lets `extra` more pictures be out at once. */
 void vmaf_gpu_pool_grow(VmafGpuPool *pool, unsigned extra);
 

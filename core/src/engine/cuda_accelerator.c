@@ -16,10 +16,22 @@ static const char *twin(const VmafRequest *request, const char **limitation)
     return found && !*limitation ? found->name : NULL;
 }
 
+/* Takes the pictures' memory too, so that a full GPU shows while the CPU can still take over. */
+static int start_pipeline(VmafCudaAccelerator *cuda, const VmafPlan *plan, unsigned n_slots)
+{
+    VmafCudaPipeline *p = &cuda->pipeline;
+    const int err = vmaf_cuda_pipeline_start(p, cuda->device, plan, n_slots);
+    const bool uploads =
+        cuda->preallocation.pic_prealloc_method != VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_DEVICE;
+    if (err || !p->results_size || !uploads)
+        return err;
+    return vmaf_gpu_pool_fill(p->device_pictures, p->lanes[0].stream);
+}
+
 static int start(VmafAccelerator *accelerator, const VmafPlan *plan, unsigned n_slots)
 {
     VmafCudaAccelerator *cuda = (VmafCudaAccelerator *)accelerator;
-    return ON_DEVICE(cuda, vmaf_cuda_pipeline_start(&cuda->pipeline, cuda->device, plan, n_slots));
+    return ON_DEVICE(cuda, start_pipeline(cuda, plan, n_slots));
 }
 
 static void stop(VmafAccelerator *accelerator)

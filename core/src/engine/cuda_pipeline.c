@@ -57,6 +57,20 @@ static int open_stream(VmafCudaLane *lane, unsigned number)
     return err;
 }
 
+static int open_pools(VmafCudaPipeline *p, VmafCudaState *device)
+{
+    const VmafPlan *plan = p->plan;
+    /* All that the frames in flight can hold, and the pair that a caller imports meanwhile. */
+    const VmafGpuPoolConfig on_device = {plan->format, VMAF_MEMORY_DEVICE,
+                                         VMAF_INPUTS * (p->n_slots + 1) + plan->needs.ref_history +
+                                             plan->needs.dist_history};
+    /* With a pair for every lane and one more, an upload seldom has to wait for a reader. */
+    const VmafGpuPoolConfig pinned = {plan->format, VMAF_MEMORY_PINNED,
+                                      VMAF_INPUTS * (VMAF_CUDA_LANES + 1)};
+    const int err = vmaf_gpu_pool_create(&p->device_pictures, device, &on_device);
+    return err ? err : vmaf_gpu_pool_create(&p->pinned_pictures, device, &pinned);
+}
+
 int vmaf_cuda_pipeline_start(VmafCudaPipeline *pipeline, VmafCudaState *device,
                              const VmafPlan *plan, unsigned n_slots)
 {
@@ -80,16 +94,7 @@ int vmaf_cuda_pipeline_start(VmafCudaPipeline *pipeline, VmafCudaState *device,
         err = allocate_buffers(p);
     if (!err && p->results_size && vmaf_profile_is_on())
         err = open_timers(p);
-
-    /* With a pair for every lane and one more, an upload seldom has to wait for a reader. */
-    const unsigned depth = VMAF_INPUTS * (VMAF_CUDA_LANES + 1);
-    if (!err)
-        err = vmaf_gpu_pool_create(&p->device_pictures, device,
-                                   &(VmafGpuPoolConfig){plan->format, VMAF_MEMORY_DEVICE, depth});
-    return err ? err
-               : vmaf_gpu_pool_create(
-                     &p->pinned_pictures, device,
-                     &(VmafGpuPoolConfig){plan->format, VMAF_MEMORY_PINNED, depth});
+    return err ? err : open_pools(p, device);
 }
 
 void vmaf_cuda_pipeline_stop(VmafCudaPipeline *pipeline, bool has_context)

@@ -41,10 +41,14 @@ static int use_extractor(VmafContext *vmaf, const VmafExtractor *extractor,
     warn_of_unknown_keys(vmaf, extractor, dict);
 
     VmafPlannedRequest *first = vmaf_plan_find(&vmaf->plan, &request);
-    if (first) {
+    const bool started = vmaf->collector || vmaf->flushed;
+    if (first && started && needs_device && !first->twin) {
+        err = vmaf_fail(-EINVAL, "%s_cuda must be registered before the first picture",
+                        extractor->name);
+    } else if (first) {
         warn_of_dropped_option(vmaf, &first->request, &request);
         first->needs_device |= needs_device;
-    } else if (vmaf->collector || vmaf->flushed) {
+    } else if (started) {
         err = vmaf_fail(-EINVAL, "%s must be registered before the first picture", extractor->name);
     } else if (!(err = vmaf_plan_add(&vmaf->plan, &request))) {
         vmaf->plan.requests[vmaf->plan.n_requests - 1].needs_device = needs_device;

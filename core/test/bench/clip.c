@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <stdlib.h>
 
 /* The library has loaded the driver by the time this is used. cuda.h renames some functions. */
 #define TEXT(name) #name
@@ -38,17 +39,65 @@ static void paint(const VmafPicture *pic, unsigned frame, bool distorted)
     }
 }
 
-static CUresult upload(VmafCudaFrame *frame, const VmafPicture *pic)
+static CUDA_MEMCPY2D copy_of(const VmafPicture *pic, unsigned p, const void *to, size_t pitch)
+{
+    return (CUDA_MEMCPY2D){
+        .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+        .dstDevice = (uintptr_t)to,
+        .dstPitch = pitch,
+        .WidthInBytes = (size_t)pic->w[p] << (pic->bpc > 8),
+        .Height = pic->h[p],
+    };
+}
+
+static CUresult upload(VmafCudaFrame *frame, const VmafPicture *pic, unsigned n_planes)
 {
     CUresult result = CUDA_SUCCESS;
-    for (unsigned p = 0; p < 3 && !result; p++) {
-        const size_t size = pic->stride[p] * pic->h[p];
+    for (unsigned p = 0; p < n_planes && !result; p++) {
         CUdeviceptr plane = 0;
-        if (!(result = DRIVER(cuMemAlloc)(&plane, size)))
-            result = DRIVER(cuMemcpyHtoD)(plane, pic->data[p], size);
+        size_t pitch = 0;
+        result = DRIVER(cuMemAllocPitch)(&plane, &pitch, pic->stride[p], pic->h[p], 16);
         frame->data[p] = (void *)(uintptr_t)plane;
-        frame->pitch[p] = pic->stride[p];
+        frame->pitch[p] = (ptrdiff_t)pitch;
+        CUDA_MEMCPY2D copy = copy_of(pic, p, frame->data[p], pitch);
+        copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+        copy.srcHost = pic->data[p];
+        copy.srcPitch = pic->stride[p];
+        if (!result)
+            result = DRIVER(cuMemcpy2D)(&copy);
     }
+    return result;
+}
+
+/* Cb and Cr alternate in one plane, and deep samples fill the high bits of their words. */
+static CUresult upload_decoded(VmafCudaFrame *frame, const VmafPicture *pic)
+{
+    const bool deep = pic->bpc > 8;
+    VmafPicture packed = *pic;
+    packed.w[1] *= 2;
+    packed.stride[1] *= 2;
+    const size_t luma_size = packed.stride[0] * packed.h[0];
+    uint8_t *block = malloc(luma_size + packed.stride[1] * packed.h[1]);
+    if (!block)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    packed.data[0] = block;
+    packed.data[1] = block + luma_size;
+    for (unsigned p = 0; p < 3; p++) {
+        for (unsigned y = 0; y < pic->h[p]; y++) {
+            const void *from = (const uint8_t *)pic->data[p] + y * pic->stride[p];
+            void *to = (uint8_t *)packed.data[p > 0] + y * packed.stride[p > 0];
+            for (size_t x = 0; x < pic->w[p]; x++) {
+                const size_t place = p ? 2 * x + p - 1 : x;
+                if (deep)
+                    ((uint16_t *)to)[place] = ((const uint16_t *)from)[x] << (16 - pic->bpc);
+                else
+                    ((uint8_t *)to)[place] = ((const uint8_t *)from)[x];
+            }
+        }
+    }
+    frame->layout = deep ? VMAF_CUDA_LAYOUT_P010 : VMAF_CUDA_LAYOUT_NV12;
+    const CUresult result = upload(frame, &packed, 2);
+    free(block);
     return result;
 }
 
@@ -65,7 +114,9 @@ static int upload_all(Clip *clip, VmafMessages *messages)
     for (unsigned n = 0; n < clip->n_frames; n++) {
         for (unsigned i = 0; i < CLIP_INPUTS && !result; i++) {
             clip->frames[n][i].format = clip->format;
-            result = upload(&clip->frames[n][i], &clip->pictures[n][i]);
+            result = clip->memory == CLIP_DECODER
+                         ? upload_decoded(&clip->frames[n][i], &clip->pictures[n][i])
+                         : upload(&clip->frames[n][i], &clip->pictures[n][i], 3);
         }
     }
     return result ? vmaf_messages_fail(messages, -EIO, "CUDA error %d in an upload", (int)result)
@@ -75,10 +126,14 @@ static int upload_all(Clip *clip, VmafMessages *messages)
 int clip_open(Clip *clip, VmafContext *vmaf, VmafMessages *messages)
 {
     const VmafPictureFormat *f = &clip->format;
-    const VmafCudaPictureConfiguration pool = {{f->w, f->h, f->bpc, f->pix_fmt},
-                                               VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST_PINNED};
     const bool pinned = clip->memory == CLIP_PINNED;
-    int err = pinned ? vmaf_cuda_preallocate_pictures(vmaf, pool) : 0;
+    const VmafCudaPictureConfiguration pool = {
+        {f->w, f->h, f->bpc, f->pix_fmt},
+        pinned ? VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_HOST_PINNED
+               : VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_DEVICE};
+    int err = pinned || clip->memory == CLIP_PREALLOCATED
+                  ? vmaf_cuda_preallocate_pictures(vmaf, pool)
+                  : 0;
     for (unsigned n = 0; n < clip->n_frames; n++) {
         for (unsigned i = 0; i < CLIP_INPUTS && !err; i++) {
             VmafPicture *pic = &clip->pictures[n][i];
@@ -90,7 +145,7 @@ int clip_open(Clip *clip, VmafContext *vmaf, VmafMessages *messages)
     }
     if (err)
         return vmaf_messages_relay(messages, err);
-    return clip->memory == CLIP_DEVICE ? upload_all(clip, messages) : 0;
+    return pinned || clip->memory == CLIP_PAGEABLE ? 0 : upload_all(clip, messages);
 }
 
 static void drop_pair(VmafPicture *pair)
@@ -101,15 +156,39 @@ static void drop_pair(VmafPicture *pair)
     }
 }
 
+static int fetch_and_fill(VmafContext *vmaf, const VmafCudaFrame *frame, VmafPicture *pic)
+{
+    int err = vmaf_cuda_fetch_preallocated_picture(vmaf, pic);
+    for (unsigned p = 0; p < 3 && !err; p++) {
+        CUDA_MEMCPY2D copy = copy_of(pic, p, pic->data[p], pic->stride[p]);
+        copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+        copy.srcDevice = (uintptr_t)frame->data[p];
+        copy.srcPitch = frame->pitch[p];
+        err = DRIVER(cuMemcpy2D)(&copy) ? -EIO : 0;
+    }
+    return err;
+}
+
+static int take(const Clip *clip, VmafContext *vmaf, unsigned n, unsigned input, VmafPicture *pic)
+{
+    switch (clip->memory) {
+    case CLIP_DEVICE:
+    case CLIP_DECODER:
+        return vmaf_cuda_import_picture(vmaf, &clip->frames[n][input], pic);
+    case CLIP_PREALLOCATED:
+        return fetch_and_fill(vmaf, &clip->frames[n][input], pic);
+    default:
+        return vmaf_picture_ref(pic, &clip->pictures[n][input]);
+    }
+}
+
 int clip_submit(const Clip *clip, VmafContext *vmaf, unsigned index)
 {
     const unsigned n = index % clip->n_frames;
     VmafPicture pair[CLIP_INPUTS] = {0};
     int err = 0;
     for (unsigned i = 0; i < CLIP_INPUTS && !err; i++)
-        err = clip->memory == CLIP_DEVICE
-                  ? vmaf_cuda_import_picture(vmaf, &clip->frames[n][i], &pair[i])
-                  : vmaf_picture_ref(&pair[i], &clip->pictures[n][i]);
+        err = take(clip, vmaf, n, i, &pair[i]);
     if (!err)
         err = vmaf_read_pictures(vmaf, &pair[CLIP_REF], &pair[CLIP_DIST], index);
     drop_pair(pair);

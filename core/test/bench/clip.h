@@ -17,7 +17,9 @@ enum {
 };
 
 typedef enum ClipMemory {
-    CLIP_DEVICE, /* as a decoder leaves it; each use is imported */
+    CLIP_DEVICE,       /* planar; each use is imported */
+    CLIP_DECODER,      /* likewise, as NV12 or P010 */
+    CLIP_PREALLOCATED, /* on the device; each use is copied into a picture, as FFmpeg does it */
     CLIP_PINNED,
     CLIP_PAGEABLE,
 } ClipMemory;

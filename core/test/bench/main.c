@@ -12,7 +12,8 @@
 
 static const char usage[] =
     "usage: gpu_bench [--width N] [--height N] [--depth N] [--frames N] [--threads N]\n"
-    "                 [--memory device|pinned|pageable] [--no_cuda] [--output FILE.csv]\n"
+    "                 [--memory device|decoder|preallocated|pinned|pageable]\n"
+    "                 [--no_cuda] [--output FILE.csv]\n"
     "                 [--model MODEL]... [--feature FEATURE]... [--aom_ctc VERSION]\n";
 
 typedef struct Bench {
@@ -39,8 +40,11 @@ static int parse_count(Bench *b, const char *text, unsigned least, unsigned *cou
 
 static int parse_memory(Bench *b, const char *text)
 {
-    static const char *const names[] = {
-        [CLIP_DEVICE] = "device", [CLIP_PINNED] = "pinned", [CLIP_PAGEABLE] = "pageable"};
+    static const char *const names[] = {[CLIP_DEVICE] = "device",
+                                        [CLIP_DECODER] = "decoder",
+                                        [CLIP_PREALLOCATED] = "preallocated",
+                                        [CLIP_PINNED] = "pinned",
+                                        [CLIP_PAGEABLE] = "pageable"};
     for (unsigned i = 0; i < VMAF_TOOLS_COUNT(names); i++) {
         b->clip.memory = (ClipMemory)i;
         if (!strcmp(text, names[i]))

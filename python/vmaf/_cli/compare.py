@@ -1,5 +1,6 @@
 import argparse
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,23 @@ from vmaf._plots import label, saved, subplot
 
 SUMMARY_FORMAT = 1
 LOW_OVERLAP = 0.5
-LOWER_IS_BETTER = ("cambi", "speed_", "mse_")
+LOWER_IS_BETTER = ("cambi", "speed_", "mse_", "worst_block")
 
 Point = tuple[float, float, str]  # a bitrate, a quality and a file
+
+
+def column_of(metric: str, names: Collection[str]) -> str:
+    """CAMBI's column is named after its options, and under VMAF v1 those differ for each rung."""
+    spelt_out = [name for name in names if metric == "cambi" and name.startswith("cambi_")]
+    return spelt_out[0] if len(spelt_out) == 1 and metric not in names else metric
+
+
+def model_of(entry: dict[str, Any]) -> str:
+    """The first model, with the options that do not merely describe the encode."""
+    model = entry["models"][0]
+    options = sorted(model.get("options", {}).items())
+    words = [f"{key}={value}" for key, value in options if not key.startswith("cambi.enc_")]
+    return ":".join([model.get("version") or model.get("path"), *words])
 
 
 @dataclass(frozen=True)
@@ -23,6 +38,7 @@ class Summary:
     path: Path
     reference: str
     results: list[dict[str, Any]]
+    settings: dict[str, Any]
 
     @classmethod
     def read(cls, path: Path) -> "Summary":
@@ -33,7 +49,7 @@ class Summary:
             results = [{**entry, "metrics": dict(entry["metrics"])} for entry in record["results"]]
             if record.get("partial") or not results:
                 raise VmafError(f"{path} is the summary of an unfinished run")
-            return cls(path, record["reference"], results)
+            return cls(path, record["reference"], results, dict(record.get("settings", {})))
         except (ValueError, KeyError, TypeError):
             raise VmafError(f"{path} is not a file that `vmaf --summary` wrote") from None
 
@@ -42,8 +58,10 @@ class Summary:
         for entry in self.results:
             where = f"{self.path}: {entry.get('distorted')}"
             if not entry.get("bitrate_kbps"):
-                raise VmafError(f"{where} has no bitrate; score the encode, not a decoded copy")
-            pooled = entry["metrics"].get(metric)
+                raise VmafError(
+                    f"{where} has no bitrate, which takes a compressed file with a frame rate"
+                )
+            pooled = entry["metrics"].get(column_of(metric, entry["metrics"]))
             if not isinstance(pooled, dict):
                 raise VmafError(f"{where} has no {metric}, only {', '.join(entry['metrics'])}")
             if statistic not in pooled:
@@ -70,9 +88,14 @@ def doubts(anchor: Summary, test: Summary, result: BdRate) -> list[str]:
     entries = anchor.results + test.results
     if len({entry.get("frames") for entry in entries}) > 1:
         found.append("the encodes do not all have the same number of frames")
-    models = {m.get("version") or m.get("path") for e in entries for m in e.get("models", [])[:1]}
+    models = {model_of(entry) for entry in entries if entry.get("models")}
     if len(models) > 1:
         found.append(f"the encodes were scored with different models: {', '.join(sorted(models))}")
+    for name in sorted(anchor.settings.keys() & test.settings.keys() - {"strict"}):
+        ours, theirs = anchor.settings[name], test.settings[name]
+        # A run that scaled nothing names no scaler.
+        if ours != theirs and (name != "scaler" or (ours and theirs)):
+            found.append(f"the runs differ in {name}: {ours} and {theirs}")
     for entry in entries:
         found += [f"{entry.get('distorted')}: {line}" for line in entry.get("warnings", [])]
     if result.overlap < LOW_OVERLAP:

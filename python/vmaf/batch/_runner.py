@@ -147,12 +147,16 @@ def settled(job: Job, defaults: Mapping[str, Any]) -> Job:
 
 
 def distinct(jobs: Iterable[Job]) -> list[Job]:
-    """A job that is listed twice is run once."""
+    """A job that is listed twice is run once. One that takes another's name fails."""
     by_file: dict[str, Job] = {}
+    listed = []
     for job in jobs:
-        if by_file.setdefault(job.file_name.casefold(), job) != job:
-            raise VmafError(f'two different jobs are named "{job.label}"')
-    return list(by_file.values())
+        first = by_file.setdefault(job.file_name.casefold(), job)
+        if first is job:
+            listed.append(job)
+        elif first != job:
+            listed.append(replace(job, fault=job.fault or f'an earlier job is named "{job.label}"'))
+    return listed
 
 
 def run(
@@ -176,18 +180,19 @@ def run(
         raise VmafError("split cannot be negative; processes must be positive, with no scheduler")
     listed = distinct(settled(job, options) for job in jobs)
     store, bar = Store(Path(out)), Progress(progress, "jobs")
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[int, Outcome] = {}  # by the id of the job
 
     def end(outcome: Outcome) -> None:
-        outcomes[outcome.job.file_name] = outcome
+        outcomes[id(outcome.job)] = outcome
         if on_outcome:
             bar.erase()
             on_outcome(outcome)
 
+    # Until every stored result has been seen, a new table would lack rows that the old one has.
+    for outcome in filter(None, map(store.find, listed)):
+        end(outcome)
     try:
-        for outcome in filter(None, map(store.find, listed)):
-            end(outcome)
-        if todo := [job for job in listed if job.file_name not in outcomes]:
+        if todo := [job for job in listed if id(job) not in outcomes]:
             pool = dask_workers(scheduler) if scheduler else local_workers(processes, len(todo))
             with pool as workers:
                 for job, reply in results(
@@ -196,6 +201,6 @@ def run(
                     end(store.add(job, reply))
     finally:
         bar.erase()
-        ended = [outcomes[job.file_name] for job in listed if job.file_name in outcomes]
+        ended = [outcomes[id(job)] for job in listed if id(job) in outcomes]
         store.write_table(ended)
     return ended

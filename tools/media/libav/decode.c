@@ -7,7 +7,8 @@
 #include "media/libav/internal.h"
 
 enum {
-    MAX_THREADS = 16 /* libavcodec advises no more */
+    MAX_THREADS = 16, /* libavcodec advises no more */
+    MAX_DELAY = 256, /* packets between a frame's own and its delivery; far more than any codec's */
 };
 
 typedef struct Decoding {
@@ -18,6 +19,8 @@ typedef struct Decoding {
     VmafScale *scale;
     int64_t n_packets;
     uint64_t n_frames, coded_bytes;
+    uint64_t bytes_up_to[MAX_DELAY]; /* the latest packets, by their numbers */
+    int64_t last_shown;              /* the latest packet whose frame has been given out */
     /* After a fault in the container, the frames that are due by the last whole packet are still
      * given out. A later one might belong behind a frame that is missing. */
     int fault;
@@ -45,6 +48,9 @@ static int open_decoder(Decoding *decoding, const VmafReaderConfig *config)
     decoder->opaque = &decoding->watch;
     decoder->pkt_timebase = stream->time_base;
     decoder->flags |= AV_CODEC_FLAG_UNALIGNED; /* or a crop on the left is rounded */
+#ifdef AV_CODEC_FLAG_COPY_OPAQUE
+    decoder->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
+#endif
     decoder->max_pixels = (int64_t)VMAF_MAX_DIMENSION * VMAF_MAX_DIMENSION;
     decoder->thread_count = (int)MIN(MAX(config->n_threads, 1), MAX_THREADS);
     if (config->no_film_grain)
@@ -118,7 +124,8 @@ static int send_packet(Decoding *decoding)
     if (!(packet->flags & AV_PKT_FLAG_DISCARD))
         decoding->coded_bytes += packet->size;
     decoding->last_dts = packet->dts;
-    vmaf_watch_number_packet(decoding->decoder, decoding->n_packets++);
+    decoding->bytes_up_to[++decoding->n_packets % MAX_DELAY] = decoding->coded_bytes;
+    vmaf_watch_number_packet(decoding->decoder, packet, decoding->n_packets);
     return avcodec_send_packet(decoding->decoder, packet);
 }
 
@@ -173,11 +180,20 @@ static void describe_stream(Decoding *decoding, const AVFrame *decoded, VmafFram
     container->warning = NULL;
 }
 
+/* What the frames up to this one needed, however far the decoder's threads have read ahead. */
+static uint64_t bytes_needed(Decoding *decoding, const AVFrame *decoded)
+{
+    const int64_t packet = decoding->last_shown =
+        MAX(decoding->last_shown, vmaf_watch_packet_number(decoded));
+    const bool known = packet && decoding->n_packets - packet < MAX_DELAY;
+    return known ? decoding->bytes_up_to[packet % MAX_DELAY] : decoding->coded_bytes;
+}
+
 static int next_frame(Decoding *decoding, AVFrame **decoded, VmafFrame *frame)
 {
     const VmafSource *source = decoding->container.source;
     const int result = receive_frame(decoding, *decoded);
-    frame->coded_bytes = decoding->coded_bytes;
+    frame->coded_bytes = result > 0 ? bytes_needed(decoding, *decoded) : decoding->coded_bytes;
     if ((!result || result == -EBADMSG) && !decoding->n_frames && decoding->container.unsure)
         return vmaf_messages_fail(source->messages, -EINVAL, VMAF_UNKNOWN_KIND, source->name);
     if (result <= 0)

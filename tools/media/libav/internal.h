@@ -28,8 +28,11 @@ void vmaf_watch_stop(VmafWatch *watch);
 /* Sends the calling thread's errors to `watch`, or nowhere if it is NULL. */
 void vmaf_watch_listen(VmafWatch *watch);
 
-/* Call it before each packet is sent. The decoder's `opaque` must be the watch. */
-void vmaf_watch_number_packet(AVCodecContext *decoder, int64_t number);
+/* Call it before each packet is sent, counting from 1. The decoder's `opaque` must be the watch. */
+void vmaf_watch_number_packet(AVCodecContext *decoder, AVPacket *packet, int64_t number);
+
+/* The number of the packet that the frame began in; 0 or less if the decoder has lost it. */
+int64_t vmaf_watch_packet_number(const AVFrame *frame);
 
 bool vmaf_watch_is_damaged(const VmafWatch *watch, const AVFrame *frame);
 

@@ -84,13 +84,23 @@ void vmaf_watch_listen(VmafWatch *watch)
     listener = watch;
 }
 
-void vmaf_watch_number_packet(AVCodecContext *decoder, int64_t number)
+void vmaf_watch_number_packet(AVCodecContext *decoder, AVPacket *packet, int64_t number)
 {
 #if LOSES_ERROR_FLAGS
+    (void)packet;
     decoder->reordered_opaque = number;
 #else
     (void)decoder;
-    (void)number;
+    packet->opaque = (void *)(intptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
+#endif
+}
+
+int64_t vmaf_watch_packet_number(const AVFrame *frame)
+{
+#if LOSES_ERROR_FLAGS
+    return frame->reordered_opaque;
+#else
+    return (intptr_t)frame->opaque;
 #endif
 }
 
