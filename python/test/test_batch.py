@@ -124,10 +124,24 @@ def test_an_interrupted_batch_keeps_what_it_finished(files, tasks):
     assert statuses(batch.run(jobs, "out", **APPROX)) == ["kept", "scored"]
 
 
-def test_a_repeated_job_is_run_once_and_a_repeated_name_is_refused(files, tasks):
+def test_an_interrupted_rerun_keeps_the_table(files, tasks):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    jobs = [batch.Job(*files, name=name) for name in "ab"]
+    batch.run(jobs, "out", **APPROX)
+    table = Path("out/summary.csv").read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        batch.run(jobs, "out", on_outcome=interrupt, **APPROX)
+    assert Path("out/summary.csv").read_bytes() == table
+
+
+def test_a_repeated_job_is_run_once_and_a_repeated_name_fails_its_job(files, tasks):
     assert len(batch.run(2 * [batch.Job(*files)], "out", **APPROX)) == 1
-    with pytest.raises(vmaf.VmafError, match='two different jobs are named "a"'):
-        batch.run([batch.Job(*files, name="a"), batch.Job(*files[::-1], name="a")], "out")
+    jobs = [batch.Job(*files, name="a"), batch.Job(*files[::-1], name="a")]
+    outcomes = batch.run(jobs, "out", **APPROX)
+    assert statuses(outcomes) == ["scored", "failed"]
+    assert outcomes[1].error == 'an earlier job is named "a"'
 
 
 def test_the_command_fails_only_the_bad_jobs(clips, files, expected, capsys):

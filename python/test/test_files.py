@@ -184,3 +184,8 @@ def test_the_entry_point_becomes_the_command(files):
     words = ["-r", files[0], "-d", files[1], *APPROX_FLAGS, "-q"]
     start = [sys.executable, "-c", "from vmaf._command import main; main()"]
     assert subprocess.check_output([*start, *words]) == command(*files, *APPROX_FLAGS) != b""
+
+
+def test_a_switch_does_not_take_text(files):
+    with pytest.raises(TypeError, match="align must be True or False, not 'false'"):
+        vmaf.score(*files, align="false")

@@ -76,7 +76,8 @@ class Library(unittest.TestCase):
     def test_the_archive_has_no_name_that_could_clash(self):
         names = symbols(INSTALLED.libdir / "libvmaf.a")
         self.assertLessEqual(declared(HEADERS), names)
-        self.assertEqual({name for name in names if not re.match("vmaf_|nvtx|__", name)}, set())
+        own = "vmaf_|__|nvtx|InitializeInjectionNvtx"  # NVTX's are weak, and meant to be shared
+        self.assertEqual({name for name in names if not re.match(own, name)}, set())
 
     def test_each_header_compiles_alone_as_c99(self):
         self.compile_headers("cc", "c", "-std=c99")

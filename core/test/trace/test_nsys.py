@@ -166,8 +166,8 @@ class Nsys(CliTest):
             fetches = [r for r in ranges if r.category == "pool"]
             self.assertEqual({r.domain for r in fetches}, {None})
             names = [re.fullmatch(r"fetch idx (\d+) (\d+)", r.name) for r in fetches]
-            # A page-locked and a device picture for each input, and a pair that finds the end.
-            self.assertEqual([int(name[2]) for name in names], list(range(4 * FRAMES + 2)))
+            # A page-locked and a device picture for each input, and one that finds the end.
+            self.assertEqual([int(name[2]) for name in names], list(range(4 * FRAMES + 1)))
             self.assertEqual([int(name[1]) for name in names[:8]], [0, 1, 0, 1, 2, 3, 2, 3])
 
     def test_a_twins_or_a_fetchs_name_starts_a_capture(self):

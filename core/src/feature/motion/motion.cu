@@ -1,15 +1,17 @@
 /* Both filters and the sum in one pass: the vertical window stays in registers, and the horizontal
  * neighbours come by shuffle. */
 
+#include <type_traits>
+
 #include "cuda/kernel.cuh"
 #include "feature/motion/motion_cuda.h"
 #include "feature/motion/motion_math.h"
 
 constexpr int COLUMNS = MOTION_LANE_COLUMNS, TAPS = 2 * MOTION_RADIUS + 1;
 
-template <typename Sample> struct alignas(COLUMNS * sizeof(Sample)) Samples {
-    Sample at[COLUMNS];
-};
+/* A lane's samples of one row, in one word: an array of them would be put on the stack. */
+template <typename Sample> using Word = std::conditional_t<sizeof(Sample) == 1, uint32_t, uint64_t>;
+static_assert(COLUMNS == sizeof(Word<uint8_t>), "a word holds a lane's columns");
 
 /* Any index is allowed; those beyond one reflection feed no sum. */
 static __device__ __forceinline__ int fold(int i, int n)
@@ -18,16 +20,22 @@ static __device__ __forceinline__ int fold(int i, int n)
 }
 
 template <typename Sample>
-static __device__ __forceinline__ Samples<Sample> load(VmafCudaPlane plane, int x, int y)
+static __device__ __forceinline__ Word<Sample> load(VmafCudaPlane plane, int x, int y)
 {
     const auto *row = static_cast<const Sample *>(vmaf_cuda_row(plane, y));
     if (x >= 0 && x + COLUMNS <= plane.w)
-        return *reinterpret_cast<const Samples<Sample> *>(row + x);
-    Samples<Sample> samples;
+        return *reinterpret_cast<const Word<Sample> *>(row + x);
+    Word<Sample> word = 0;
 #pragma unroll
     for (int i = 0; i < COLUMNS; i++)
-        samples.at[i] = row[fold(x + i, plane.w)];
-    return samples;
+        word |= Word<Sample>(row[fold(x + i, plane.w)]) << 8 * sizeof(Sample) * i;
+    return word;
+}
+
+template <typename Sample>
+static __device__ __forceinline__ int32_t sample(Word<Sample> word, int i)
+{
+    return Sample(word >> 8 * sizeof(Sample) * i);
 }
 
 /* Moves each column's window down to end at row y. */
@@ -36,14 +44,14 @@ static __device__ __forceinline__ void slide(const MotionArgs &args, int x, int 
                                              int32_t (&window)[COLUMNS][TAPS])
 {
     const int row = vmaf_mirror(y, args.later.h);
-    const Samples<Sample> earlier = load<Sample>(args.earlier, x, row),
-                          later = load<Sample>(args.later, x, row);
+    const Word<Sample> earlier = load<Sample>(args.earlier, x, row),
+                       later = load<Sample>(args.later, x, row);
 #pragma unroll
     for (int i = 0; i < COLUMNS; i++) {
 #pragma unroll
         for (int k = 0; k < TAPS - 1; k++)
             window[i][k] = window[i][k + 1];
-        window[i][TAPS - 1] = earlier.at[i] - later.at[i];
+        window[i][TAPS - 1] = sample<Sample>(earlier, i) - sample<Sample>(later, i);
     }
 }
 
