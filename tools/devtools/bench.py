@@ -2,7 +2,7 @@
 
 import argparse
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,21 +73,37 @@ def print_line(name: str, cells: Sequence[str]) -> None:
     print(f"| {name:{width}} |", *(f"{cell:>9} |" for cell in cells), flush=True)
 
 
-def report_row(row: Row, results: Sequence[Measurement]) -> str | None:
-    """Prints the row's line, and returns how the scores disagree, if they do."""
+def agreement(row: Row, ours: Measurement, peer: Measurement) -> tuple[str, str | None]:
+    """The table's word for the scores, and how they disagree, if they do."""
+    if fault := disagreement(ours.scores, peer.scores, row.tolerance):
+        return "DIFFER", fault
+    return "same" if ours.scores == peer.scores else f"<= {row.tolerance:g}", None
+
+
+def report_row(
+    row: Row, results: Sequence[Measurement], scalar_peer: Callable[[Row], Measurement]
+) -> str | None:
+    """Prints the row's line, and returns how the scores disagree, if they do. libvmaf's vector
+    code sometimes departs from its scalar code, which then decides."""
     cells = [cell for run in results for cell in (f"{run.ms_per_frame:.2f}", f"{run.peak_mb:.1f}")]
     fault = None
     if len(results) == 2:
         ours, peer = results
-        fault = disagreement(ours.scores, peer.scores, row.tolerance)
-        agreement = "same" if ours.scores == peer.scores else f"<= {row.tolerance:g}"
+        word, fault = agreement(row, ours, peer)
+        if fault and not row.contexts:
+            word, fault = agreement(row, ours, scalar_peer(row))
+            word += " (C)"
         cells += [f"{peer.ms_per_frame / ours.ms_per_frame:.2f}x"]
-        cells += [f"{ours.peak_mb / peer.peak_mb:.2f}x", "DIFFER" if fault else agreement]
+        cells += [f"{ours.peak_mb / peer.peak_mb:.2f}x", word]
     print_line(row.name, cells)
     return fault
 
 
 def run_table(rows: list[Row], programs: list[Path], clips: Sequence[Path], repeats: int) -> int:
+    def scalar_peer(row: Row) -> Measurement:
+        scalar = replace(row, arguments=f"{row.arguments} --cpumask 255")
+        return run_vmaf(scalar, programs[1], True, clips)
+
     columns = COLUMNS + (PEER_COLUMNS if len(programs) == 2 else [])
     print_line("row", columns)
     print_line("---", ["---:"] * len(columns))
@@ -96,7 +112,7 @@ def run_table(rows: list[Row], programs: list[Path], clips: Sequence[Path], repe
     for row in rows:
         try:
             results[row.name] = time_row(row, programs, clips, repeats)
-            if fault := report_row(row, results[row.name]):
+            if fault := report_row(row, results[row.name], scalar_peer):
                 faults.append(f"{row.name}: {fault}")
         except DevError as error:
             print_line(row.name, ["failed"] * len(columns))

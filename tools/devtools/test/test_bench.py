@@ -1,10 +1,12 @@
+import contextlib
+import io
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-from devtools import bench_clips, bench_rows, packages, synthetic
-from devtools.measure import disagreement, measure
+from devtools import bench, bench_clips, bench_rows, packages, synthetic
+from devtools.measure import Measurement, disagreement, measure
 from devtools.project import DevError
 
 SCORER = """
@@ -30,6 +32,14 @@ class Scores(unittest.TestCase):
         ours, theirs = {(3, "vmaf"): 50.000001}, {(3, "vmaf"): 50.000002}
         self.assertIn("frame 3: vmaf", disagreement(ours, theirs, 0))
         self.assertIsNone(disagreement(ours, theirs, 1e-5))
+
+    def test_the_peers_scalar_code_settles_a_difference(self):
+        ours, other = (Measurement(1, 1, {(0, "vmaf"): score}) for score in (50.0, 50.000001))
+        row = bench_rows.ROWS[0]
+        with contextlib.redirect_stdout(io.StringIO()) as table:
+            self.assertIsNone(bench.report_row(row, [ours, other], lambda _: ours))
+            self.assertIn("frame 0", bench.report_row(row, [ours, other], lambda _: other))
+        self.assertRegex(table.getvalue(), r"same \(C\).*\n.*DIFFER")
 
     def test_a_missing_or_non_finite_score_disagrees(self):
         self.assertIn("only the peer", disagreement({}, {(0, "vmaf"): 1.0}, 9))
