@@ -100,7 +100,7 @@ static void adm_cells_add_up_to_the_norms_of_the_score(void **state)
                 num += cbrt(total(map, map->adm_restored[s][b]));
                 den += cbrt(total(map, map->adm_reference[s][b]));
             }
-            char name[32];
+            char name[64];
             snprintf(name, sizeof(name), "integer_adm_num_scale%d", s);
             assert_near(num / test_score(vmaf, name, 0), 1, 1e-6);
             snprintf(name, sizeof(name), "integer_adm_den_scale%d", s);
