@@ -47,7 +47,8 @@ def test_validation_predicts_each_group_from_the_others():
 @pytest.mark.parametrize("regressor", [vmaf.NuSvr(), vmaf.RbfRidge(centres=4, ridge=1e-3)])
 def test_the_library_scores_with_a_trained_model(clips, regressor):
     features = ["psnr", "adm=adm_enhn_gain_limit=1.25:adm_skip_scale0=true"]
-    ladder = [make_clips(noise=noise)[1] for noise in (2, 10, 20, 30, 45, 60)]
+    # Less noise than this only makes up for the copy's lower brightness, and raises its PSNR.
+    ladder = [make_clips(noise=noise)[1] for noise in (24, 32, 40, 48, 56, 64)]
     results = vmaf.score(clips[0], ladder, features=features, **APPROX)
     for names in (None, ["psnr_y", "integer_adm2_egl_1.25_ssz"]):
         options = {"names": names, "clip": (1.5, 5), "folds": 2, "regressor": regressor}

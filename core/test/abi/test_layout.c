@@ -14,7 +14,7 @@
 #define SIZE(type, bytes) assert_int_equal(sizeof(type), bytes)
 #define AT(type, member, offset, bytes)               \
     assert_int_equal(offsetof(type, member), offset); \
-    SIZE(((type *)NULL)->member, bytes)
+    SIZE(__typeof__(((type *)NULL)->member), bytes)
 #define COUNT_FROM_ZERO(...) count_from_zero((int[]){__VA_ARGS__, -1})
 #define TAKES(function, ...) \
     assert_true(_Generic(&(function), int (*)(__VA_ARGS__) : true, default : false))

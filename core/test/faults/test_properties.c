@@ -199,9 +199,9 @@ int main(int argc, char **argv)
 {
     const char *only = NULL;
     for (int i = 1; i < argc; i++) {
-        if (!strcmp(argv[i], "--seed") && argv[i + 1])
+        if (!strcmp(argv[i], "--seed") && i + 1 < argc)
             seed = strtoull(argv[++i], NULL, 0);
-        else if (!strcmp(argv[i], "--trials") && argv[i + 1])
+        else if (!strcmp(argv[i], "--trials") && i + 1 < argc)
             n_trials = (unsigned)strtoul(argv[++i], NULL, 0);
         else
             only = argv[i];

@@ -117,10 +117,9 @@ class Verdicts(StandIns):
     def test_one_different_digit_fails(self):
         body = 'for log; do :; done; case "$*" in '
         body += '*no_cuda*) echo 0,1.5 >"$log";; *--output*) echo 0,{} >"$log"; esac'
+        row = gpu_rows.Speed(self.work)
         for score, want in (("1.5", "ok"), ("1.51", "FAIL")):
-            self.assertEqual(
-                self.verdict(body.format(score), gpu_checks.device_parity, self.work), want
-            )
+            self.assertEqual(self.verdict(body.format(score), gpu_checks.arrival_parity, row), want)
 
     def test_a_sanitizer_that_is_missing_or_refuses_is_skipped(self):
         for tool, body, want in (
@@ -131,7 +130,7 @@ class Verdicts(StandIns):
         ):
             with mock.patch("devtools.cuda.tool", return_value=tool):
                 self.assertEqual(
-                    self.verdict(body, gpu_checks.sanitizer, "memcheck", self.work), want
+                    self.verdict(body, gpu_checks.sanitizer, "memcheck", self.work, 8), want
                 )
 
     def test_a_check_past_the_deadline_fails(self):
