@@ -129,7 +129,10 @@ static bool passes(const Case *test, bool planted, int seed, char *message, size
 static bool is_expected(const char *message, const char *expected)
 {
     const bool is_fault = !strcmp(expected, OUT_OF_BOUNDS) || !strcmp(expected, SEGFAULT);
-    return strstr(message, expected) || (is_fault && strstr(message, "ERROR: AddressSanitizer"));
+    /* UBSan reports first where the compiler knows the object's size. */
+    const bool by_sanitizer = strstr(message, "ERROR: AddressSanitizer") ||
+                              strstr(message, "with insufficient space for an object");
+    return strstr(message, expected) || (is_fault && by_sanitizer);
 }
 
 static bool run_case(const Case *test)

@@ -11,7 +11,7 @@
 #include <cuda.h>
 
 #define WRONG_RESULT "wrong result"
-/* A report of ASan's counts as either of these. */
+/* A sanitizer's report of a bad access counts as either of these. */
 #define SEGFAULT "segmentation fault"
 #define OUT_OF_BOUNDS "out-of-bounds"
 
