@@ -41,7 +41,8 @@ VMAF_API int vmaf_model_column(VmafContext *vmaf, VmafModel *model, VmafScoreCol
                                unsigned index_low, unsigned index_high);
 
 /* Every column that has a value in the range, linked by `next` in the order of the logs. It
- * predicts nothing. *first is NULL when there is none, and after a failure. */
+ * predicts nothing. *first is NULL when there is none, and after a failure. The columns share
+ * memory, so keep the list whole until it is freed. */
 VMAF_API int vmaf_score_columns(VmafContext *vmaf, VmafScoreColumn **first, unsigned index_low,
                                 unsigned index_high);
 

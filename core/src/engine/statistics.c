@@ -17,7 +17,7 @@ static Selection selection_of(const VmafContext *vmaf, unsigned low, unsigned hi
     return (Selection){low, high, vmaf->config.n_subsample};
 }
 
-/* Counts the selected values, and copies them unless `indices` is NULL. */
+/* Counts the selected values, and fills each array that is not NULL. */
 static size_t gather(const VmafSeries *series, Selection frames, unsigned *indices, double *values)
 {
     size_t count = 0;
@@ -26,10 +26,10 @@ static size_t gather(const VmafSeries *series, Selection frames, unsigned *indic
          from = index + UINT64_C(1)) {
         if (index % frames.step)
             continue;
-        if (indices) {
+        if (indices)
             indices[count] = index;
+        if (values)
             vmaf_series_get(series, index, &values[count]);
-        }
         count++;
     }
     return count;
@@ -52,25 +52,38 @@ static void summarise(VmafScoreColumn *column)
     column->stddev = vmaf_standard_deviation(column->values, column->count, column->mean);
 }
 
-/* Leaves *copy NULL when no value is selected. A column and its arrays are one allocation. */
-static int copy_series(const VmafSeries *series, Selection frames, VmafScoreColumn **copy)
+static bool has_frames_of(const VmafSeries *series, const VmafScoreColumn *column)
+{
+    double value;
+    for (size_t i = 0; i < column->count; i++) {
+        if (!vmaf_series_get(series, column->indices[i], &value))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves *copy NULL when no value is selected. A column and its arrays are one allocation, except
+ * that it borrows the indices of `earlier`, which may be NULL, if they are the same. */
+static int copy_series(const VmafSeries *series, Selection frames, const VmafScoreColumn *earlier,
+                       VmafScoreColumn **copy)
 {
     const size_t count = gather(series, frames, NULL, NULL);
     if (!count)
         return 0;
     const size_t name_size = strlen(series->name) + 1;
     const size_t logged_size = strlen(series->logged_name) + 1;
-    VmafScoreColumn *column = calloc(
-        1, sizeof(*column) + count * (sizeof(double) + sizeof(unsigned)) + name_size + logged_size);
+    const bool borrows = earlier && earlier->count == count && has_frames_of(series, earlier);
+    const size_t arrays_size = count * (sizeof(double) + (borrows ? 0 : sizeof(unsigned)));
+    VmafScoreColumn *column = calloc(1, sizeof(*column) + arrays_size + name_size + logged_size);
     if (!column)
         return vmaf_fail_memory();
     double *values = (double *)(column + 1);
-    unsigned *indices = (unsigned *)(values + count);
-    char *names = (char *)(indices + count);
+    unsigned *indices = borrows ? NULL : (unsigned *)(values + count);
+    char *names = (char *)values + arrays_size;
     column->name = memcpy(names, series->name, name_size);
     column->logged_name = memcpy(names + name_size, series->logged_name, logged_size);
     column->count = gather(series, frames, indices, values);
-    column->indices = indices;
+    column->indices = borrows ? earlier->indices : indices;
     column->values = values;
     summarise(column);
     *copy = column;
@@ -79,7 +92,7 @@ static int copy_series(const VmafSeries *series, Selection frames, VmafScoreColu
 
 static int require_column(const VmafSeries *series, Selection frames, VmafScoreColumn **column)
 {
-    const int err = copy_series(series, frames, column);
+    const int err = copy_series(series, frames, NULL, column);
     return err || *column ? err
                           : vmaf_fail(-EINVAL, "\"%s\" has no value for frames %u to %u",
                                       series->name, frames.low, frames.high);
@@ -137,11 +150,14 @@ int vmaf_score_columns(VmafContext *vmaf, VmafScoreColumn **first, unsigned inde
     if (vmaf_enter(vmaf, first))
         return -EINVAL;
     int err = vmaf_collect_all(vmaf, true);
-    VmafScoreColumn **end = first;
+    const Selection frames = selection_of(vmaf, index_low, index_high);
+    VmafScoreColumn **end = first, *last = NULL;
     for (unsigned i = 0; i < vmaf->table.n_series && !err; i++) {
-        err = copy_series(vmaf->table.series[i], selection_of(vmaf, index_low, index_high), end);
-        if (*end)
-            end = &(*end)->next;
+        err = copy_series(vmaf->table.series[i], frames, last, end);
+        if (*end) {
+            last = *end;
+            end = &last->next;
+        }
     }
     if (err) {
         vmaf_column_free(*first);

@@ -86,6 +86,33 @@ static void a_column_has_the_selected_frames_of_its_range(void **state)
     vmaf_close(vmaf);
 }
 
+static void columns_share_their_indices_only_where_they_are_the_same(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a", "b", "c", "d"};
+    static const unsigned indices[][2] = {{1, 2}, {1, 2}, {1, 3}, {1, 3}};
+    VmafContext *vmaf;
+    assert_ok(vmaf_init(&vmaf, (VmafConfiguration){0}));
+    for (unsigned c = 0; c < 4; c++) {
+        for (unsigned i = 0; i < 2; i++)
+            assert_ok(vmaf_import_feature_score(vmaf, names[c], 10.0 * c + i, indices[c][i]));
+    }
+    assert_ok(vmaf_import_feature_score(vmaf, "d", 32, 4));
+    VmafScoreColumn *first;
+    assert_ok(vmaf_score_columns(vmaf, &first, 0, UINT_MAX));
+    vmaf_close(vmaf);
+
+    assert_ptr_equal(first->indices, first->next->indices);
+    const VmafScoreColumn *column = first;
+    for (unsigned c = 0; c < 4; c++, column = column->next) {
+        assert_string_equal(column->name, names[c]);
+        assert_memory_equal(column->indices, indices[c], sizeof(indices[c]));
+        assert_near(column->values[1], 10.0 * c + 1, 0);
+        assert_int_equal(column->max_index, c < 3 ? indices[c][1] : 4);
+    }
+    vmaf_column_free(first);
+}
+
 static void a_model_is_predicted_where_its_features_exist(void **state)
 {
     (void)state;
@@ -116,6 +143,7 @@ int main(void)
         cmocka_unit_test(statistics_pass_over_gaps),
         cmocka_unit_test(percentiles_rank_infinities_and_show_a_nan),
         cmocka_unit_test(a_column_has_the_selected_frames_of_its_range),
+        cmocka_unit_test(columns_share_their_indices_only_where_they_are_the_same),
         cmocka_unit_test(a_model_is_predicted_where_its_features_exist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
