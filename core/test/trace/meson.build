@@ -15,7 +15,7 @@ endif
 
 trace_env = cli_test_env + {
   'PYTHONPATH': ':'.join(repo_root / 'tools', repo_root / 'tools/test'),
-  'VMAF_HAVE_NVTX': have_nvtx.to_string('1', ''),
+  'VMAF_HAVE_NVTX': have_nvtx ? '1' : '',
   'VMAF_LIBRARY': libvmaf.full_path(),
   'VMAF_SANITIZED': get_option('b_sanitize') == 'none' ? '' : '1',
 }
