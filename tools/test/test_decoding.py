@@ -207,6 +207,11 @@ class Loading(EncodeTest):
         self.assertRegex(done.stderr, "libavformat.*vmaf-libav.so is not in")
         self.assertEqual(done.returncode, FAILED)
 
+        copies["vmaf-libav.so"].write_bytes(b"not a library")
+        done = self.run_copy(copies["vmaf"], *against_source("clip.mp4"))
+        self.assertRegex(done.stderr, "could not be loaded: .*vmaf-libav.so")
+        self.assertEqual(done.returncode, FAILED)
+
     def test_a_build_without_the_libraries_says_which_is_missing(self):
         for args, cause in (
             (against_source("clip.ivf"), "clip.ivf is AV1 and needs libdav1d"),
@@ -460,6 +465,11 @@ class Damage(EncodeTest):
         at = sum(size for _, size in ivf_frames(self.content("av1.ivf"))[:7])
         self.assert_fails_at(7, obu[:at] + b"\xff" + obu[at + 1 :])
         self.assert_fails_at(7, annex_b(obu[:at]) + b"\x01\x7f" + annex_b(obu[at:]))
+        self.assert_fails_at(7, annex_b(obu[:at]) + b"\x80" * 9 + annex_b(obu[at:]))
+
+    def test_a_codec_without_a_decoder_is_refused(self):
+        self.write("odd.mkv", self.content("x264.mkv").replace(b"V_MPEG4/ISO/AVC", b"V_" + b"X" * 13))
+        self.refuses(FAILED, "odd.mkv: this libavcodec has no decoder", *against_source("odd.mkv"))
 
     def test_a_file_that_gives_no_frame_at_all(self):
         for content, cause in {

@@ -98,6 +98,10 @@ class Gates(CliTest):
         ):
             self.refuses(USAGE, "is not METRIC.STATISTIC=NUMBER", *PAIR, "--fail-below", gate)
 
+    def test_gates_are_limited(self):
+        self.succeeds(*PAIR, *PSNR, *32 * ["--fail-below=psnr_y.min=1"])
+        self.refuses(USAGE, "limit is 32 gates", *PAIR, *PSNR, *33 * ["--fail-below=psnr_y.min=1"])
+
     def test_a_gate_on_no_metric_is_refused_before_the_rest_is_scored(self):
         self.write("dis.y4m", self.dis.y4m()[:-1])
         for metric, cause in {

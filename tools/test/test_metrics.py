@@ -2,7 +2,7 @@
 
 import re
 
-from support import FAILED, PAIR, PSNR, USAGE, CliTest, extractors, linear_model, main, make_pair
+from support import BAD_FRAMES, FAILED, PAIR, PSNR, USAGE, CliTest, extractors, linear_model, main, make_pair
 
 MOTION = "VMAF_integer_feature_motion2_score"
 
@@ -128,6 +128,25 @@ class Features(CliTest):
             with self.subTest(cause):
                 self.refuses(FAILED, cause, *PAIR, "-n", f"--feature={extractor}={option}")
                 self.refuses(FAILED, cause, *PAIR, f"-mpath=m.json:{extractor}.{option}")
+
+    def test_heat_maps_that_cannot_be_made_are_an_error(self):
+        self.write_pair(*2 * [b"YUV4MPEG2 W216 H216 Cmono\nFRAME\n" + bytes(216 * 216)])
+        for folder, cause in {
+            "ref.y4m": "Not a directory",
+            "ref.y4m/maps": "Not a directory",
+            "m" * 5000: "",  # the name alone fills the message
+        }.items():
+            maps = f"--feature=cambi=heatmaps_path={folder}"
+            self.refuses(BAD_FRAMES, f"heatmaps_path: cannot create .*{cause}", *PAIR, "-n", maps)
+
+    def test_two_encodes_cannot_share_their_heat_maps(self):
+        self.write("m.json", linear_model())
+        for flag in (
+            "--feature=cambi=heatmaps_path=maps",
+            "--feature=cambi_cuda=heatmaps_path=maps",
+            "-mpath=m.json:cambi.heatmaps_path=maps",
+        ):
+            self.refuses(FAILED, "one encode at a time", *PAIR, "-dref.y4m", "-o{name}", flag)
 
     def test_the_librarys_warnings_are_shown(self):
         self.assert_psnr(self.ref, self.dis, "--feature=psnr=enable_mse=true", warning="psnr")

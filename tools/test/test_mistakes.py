@@ -154,12 +154,14 @@ class Formats(EncodeTest):
         ("small.mp4", f"{X264} -s 48x32"),
         ("small.h264", f"{X264} -s 48x32 -frames 6"),
         ("large.h264", f"{X264} -frames 6"),
-        ("full.h264", f"{X264} -frames 6 -vf scale=out_range=full -color_range pc"),
+        # libavcodec 63 gives a later range to frames that have no tag, or wait to be reordered.
+        ("limited.h264", f"{X264} -bf 0 -frames 6 -x264-params colormatrix=bt709"),
+        ("full.h264", f"{X264} -bf 0 -frames 6 -vf scale=out_range=full -color_range pc"),
         ("rich.y4m", "-pix_fmt yuv422p10le -strict -1"),
-        ("709.mkv", f"{X264} -colorspace bt709 -color_trc bt709"),
+        ("709.mkv", f"{X264} -vf setparams=color_trc=bt709 -colorspace bt709 -color_trc bt709"),
         ("601.mkv", f"{X264} -colorspace smpte170m"),
         ("pal.mkv", f"{X264} -colorspace bt470bg"),
-        ("pq.mkv", f"{X264} -color_trc smpte2084"),
+        ("pq.mkv", f"{X264} -vf setparams=color_trc=smpte2084 -color_trc smpte2084"),
         ("bands.y4m", BANDS.format("320:240") + " -pix_fmt yuv420p10le"),
         ("bands_240.y4m", BANDS.format("240:180")),
         ("bands_160.y4m", BANDS.format("160:120")),
@@ -228,7 +230,7 @@ class Formats(EncodeTest):
         self.assertEqual(changes, [("distorted", *later, "bicubic")])
 
     def test_a_change_of_range_in_mid_stream_is_warned_of_or_recorded(self):
-        self.write("both.h264", self.content("large.h264") + self.content("full.h264"))
+        self.write("both.h264", self.content("limited.h264") + self.content("full.h264"))
         pair = (*self.SOURCE, "-dboth.h264", *PSNR)
         warning = "both.h264 changes to full range at frame 6; --convert"
         self.assertIn(warning, self.result(*pair)["warnings"][0])

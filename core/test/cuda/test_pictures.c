@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "libvmaf/damage_map.h"
 #include "rig.h"
 
 enum {
@@ -145,6 +146,7 @@ static void a_device_picture_outlives_its_context_and_is_refused_by_the_cpu(void
     VmafContext *owner = open_context(0), *cpu = open_context(0);
     VmafPicture pic, same;
     assert_ok(vmaf_use_cuda(owner, 0));
+    assert_fails(vmaf_use_cuda(owner, 0), -EINVAL, "already has a GPU");
     assert_fails(vmaf_cuda_fetch_preallocated_picture(owner, &pic), -EINVAL, "preallocate");
     assert_ok(vmaf_cuda_preallocate_pictures(
         owner, (VmafCudaPictureConfiguration){{64, 64, 8, VMAF_PIX_FMT_YUV420P},
@@ -153,6 +155,8 @@ static void a_device_picture_outlives_its_context_and_is_refused_by_the_cpu(void
     vmaf_close(owner);
     assert_ok(vmaf_picture_ref(&same, &pic));
     assert_fails(vmaf_read_pictures(cpu, &pic, &same, 0), -EINVAL, "on a GPU");
+    VmafDamageMap *map;
+    assert_fails(vmaf_damage_map(&map, &pic, &same, NULL, NULL, 0), -EINVAL, "host memory");
     vmaf_close(cpu);
     assert_ok(vmaf_picture_unref(&same));
     assert_ok(vmaf_picture_unref(&pic));

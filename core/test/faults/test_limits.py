@@ -120,6 +120,9 @@ class WithoutMemory(CliTest):
         self.write("m.json", linear_model())
         self.fail_each_request("-mpath=m.json:psnr.enable_mse=true", "--feature=motion=debug=true")
 
+    def test_so_can_those_of_alignment_and_gates(self):
+        self.fail_each_request(*PSNR, "--align", "--fail-below=psnr_y.p5=1")
+
 
 if __name__ == "__main__":
     main()

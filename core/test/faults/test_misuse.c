@@ -3,9 +3,11 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "engine/fixture.h"
+#include "libvmaf/aggregates.h"
 #include "libvmaf/backend.h"
 #include "libvmaf/catalog.h"
 #include "libvmaf/damage_map.h"
@@ -150,6 +152,39 @@ static void null_is_refused_by_ladders_columns_and_maps(void **state)
     assert_int_equal(vmaf_damage_map(&map, &pic, &(VmafPicture){0}, NULL, NULL, 0), -EINVAL);
     assert_ok(vmaf_picture_unref(&pic));
     vmaf_close(v);
+}
+
+static void an_aggregate_is_imported_once(void **state)
+{
+    (void)state;
+    VmafContext *vmaf = fixture_open((VmafConfiguration){0}, NULL);
+    const char *name;
+    double value;
+    assert_null_refused(vmaf_import_aggregate(vmaf, NULL, 1));
+    assert_null_refused(vmaf_aggregate_at(vmaf, 0, &name, NULL));
+    assert_ok(vmaf_import_aggregate(vmaf, "total", 1));
+    assert_refused(vmaf_import_aggregate(vmaf, "total", 2), "already has a value");
+    assert_ok(vmaf_aggregate_at(vmaf, 0, &name, &value));
+    assert_string_equal(name, "total");
+    assert_near(value, 1, 0);
+    assert_int_equal(vmaf_aggregate_at(vmaf, 1, &name, &value), -ENOENT);
+    vmaf_close(vmaf);
+}
+
+/* A read from the stream fails, and marks it as a failed write would. */
+static int spoil(FILE *stream, void *user)
+{
+    (void)user;
+    (void)fgetc(stream);
+    return 0;
+}
+
+static void a_file_that_cannot_be_written_is_an_error(void **state)
+{
+    (void)state;
+    assert_fails(vmaf_write_file("absent/log", spoil, NULL), -ENOENT, "could not open");
+    assert_fails(vmaf_write_file("log", spoil, NULL), -EBADF, "could not write");
+    assert_int_equal(access("log", F_OK), -1);
 }
 
 static void a_picture_that_could_not_be_made_is_safe_to_drop(void **state)
@@ -307,6 +342,8 @@ int main(void)
         sandbox_test(null_is_refused_by_each_call_on_a_context),
         sandbox_test(null_is_refused_by_the_other_calls),
         sandbox_test(null_is_refused_by_ladders_columns_and_maps),
+        sandbox_test(an_aggregate_is_imported_once),
+        sandbox_test(a_file_that_cannot_be_written_is_an_error),
         sandbox_test(a_picture_that_could_not_be_made_is_safe_to_drop),
         sandbox_test(calls_out_of_order_are_refused_and_do_no_harm),
         sandbox_test(huge_indices_cost_nothing_and_do_not_wrap),
