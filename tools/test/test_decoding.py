@@ -468,7 +468,9 @@ class Damage(EncodeTest):
         self.assert_fails_at(7, annex_b(obu[:at]) + b"\x80" * 9 + annex_b(obu[at:]))
 
     def test_a_codec_without_a_decoder_is_refused(self):
-        self.write("odd.mkv", self.content("x264.mkv").replace(b"V_MPEG4/ISO/AVC", b"V_" + b"X" * 13))
+        self.write(
+            "odd.mkv", self.content("x264.mkv").replace(b"V_MPEG4/ISO/AVC", b"V_" + b"X" * 13)
+        )
         self.refuses(FAILED, "odd.mkv: this libavcodec has no decoder", *against_source("odd.mkv"))
 
     def test_a_file_that_gives_no_frame_at_all(self):

@@ -2,7 +2,18 @@
 
 import re
 
-from support import BAD_FRAMES, FAILED, PAIR, PSNR, USAGE, CliTest, extractors, linear_model, main, make_pair
+from support import (
+    BAD_FRAMES,
+    FAILED,
+    PAIR,
+    PSNR,
+    USAGE,
+    CliTest,
+    extractors,
+    linear_model,
+    main,
+    make_pair,
+)
 
 MOTION = "VMAF_integer_feature_motion2_score"
 
