@@ -41,14 +41,7 @@ static int open_inputs(VmafJob *job)
 
 static int check_outputs(VmafJob *job)
 {
-    const VmafRecipe *recipe = &job->config->recipe;
-    if (job->n_encodes > 1 && (vmaf_recipe_sets(recipe, "cambi", "heatmaps_path") ||
-                               vmaf_recipe_sets(recipe, "cambi_cuda", "heatmaps_path")))
-        return vmaf_messages_fail(job->messages, -EINVAL,
-                                  "heatmaps_path takes one encode at a time, since the maps of %u "
-                                  "would overwrite each other",
-                                  job->n_encodes);
-    return vmaf_outputs_check(&job->outputs, &job->inputs, recipe, job->messages);
+    return vmaf_outputs_check(&job->outputs, &job->inputs, &job->config->recipe, job->messages);
 }
 
 int vmaf_job_open(VmafJob *job, const VmafJobConfig *config, VmafMessages *messages)

@@ -85,15 +85,6 @@ static int overload(VmafJobModel *loaded, const VmafRecipeOption *option, VmafMe
     return err;
 }
 
-static bool sets_cambi(const VmafRecipeEntry *entry, const char *key)
-{
-    for (unsigned i = 0; i < entry->n_options; i++) {
-        if (!strcmp(entry->options[i].extractor, "cambi") && !strcmp(entry->options[i].key, key))
-            return true;
-    }
-    return false;
-}
-
 /* The encode's size, enlarged to the least that CAMBI takes; zeros if CAMBI has no use for it. */
 static VmafPictureFormat size_for_cambi(const VmafMetrics *metrics, const VmafMessages *messages)
 {
@@ -131,9 +122,11 @@ static int describe_encode(const VmafMetrics *metrics, VmafJobModel *loaded, Vma
 {
     if (!metrics->coded.w || !vmaf_model_uses_extractor(loaded->model, "cambi"))
         return 0;
-    if (!sets_cambi(loaded->entry, "enc_width") && !sets_cambi(loaded->entry, "enc_height"))
+    if (!vmaf_recipe_entry_sets(loaded->entry, "cambi", "enc_width") &&
+        !vmaf_recipe_entry_sets(loaded->entry, "cambi", "enc_height"))
         loaded->cambi = size_for_cambi(metrics, messages);
-    if (!sets_cambi(loaded->entry, "enc_bitdepth") && metrics->coded.bpc != metrics->scored.bpc)
+    if (!vmaf_recipe_entry_sets(loaded->entry, "cambi", "enc_bitdepth") &&
+        metrics->coded.bpc != metrics->scored.bpc)
         loaded->cambi.bpc = metrics->coded.bpc;
     int err = tell_cambi(loaded, "enc_width", loaded->cambi.w, messages);
     if (!err)

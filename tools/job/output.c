@@ -140,9 +140,25 @@ static const char *role_of(const VmafOutputs *outputs, unsigned file, const Vmaf
     return NULL;
 }
 
+static bool asks_for_heat_maps(const VmafRecipeEntry *entries, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        if (vmaf_recipe_entry_sets(&entries[i], "cambi", "heatmaps_path") ||
+            vmaf_recipe_entry_sets(&entries[i], "cambi_cuda", "heatmaps_path"))
+            return true;
+    }
+    return false;
+}
+
 int vmaf_outputs_check(const VmafOutputs *outputs, const VmafInputs *inputs,
                        const VmafRecipe *recipe, VmafMessages *messages)
 {
+    if (outputs->n_encodes > 1 && (asks_for_heat_maps(recipe->models, recipe->n_models) ||
+                                   asks_for_heat_maps(recipe->features, recipe->n_features)))
+        return vmaf_messages_fail(messages, -EINVAL,
+                                  "heatmaps_path takes one encode at a time, since the maps of %u "
+                                  "would overwrite each other",
+                                  outputs->n_encodes);
     int err = 0;
     for (unsigned file = 0; file < VMAF_FILE_LOGS + outputs->n_encodes && !err; file++) {
         const char *path = outputs->paths[file], *role = role_of(outputs, file, inputs, recipe);

@@ -168,23 +168,13 @@ void vmaf_recipe_supersede_feature(VmafRecipe *recipe)
     }
 }
 
-static bool entries_set(const VmafRecipeEntry *entries, unsigned count, const char *extractor,
-                        const char *key)
+bool vmaf_recipe_entry_sets(const VmafRecipeEntry *entry, const char *extractor, const char *key)
 {
-    for (const VmafRecipeEntry *entry = entries; entry < entries + count; entry++) {
-        for (unsigned i = 0; i < entry->n_options; i++) {
-            const VmafRecipeOption *option = &entry->options[i];
-            if (!strcmp(option->extractor, extractor) && !strcmp(option->key, key))
-                return true;
-        }
+    for (unsigned i = 0; i < entry->n_options; i++) {
+        if (!strcmp(entry->options[i].extractor, extractor) && !strcmp(entry->options[i].key, key))
+            return true;
     }
     return false;
-}
-
-bool vmaf_recipe_sets(const VmafRecipe *recipe, const char *extractor, const char *key)
-{
-    return entries_set(recipe->models, recipe->n_models, extractor, key) ||
-           entries_set(recipe->features, recipe->n_features, extractor, key);
 }
 
 void vmaf_recipe_clear(VmafRecipe *recipe)

@@ -44,8 +44,8 @@ int vmaf_recipe_add_preset(VmafRecipe *recipe, const char *family, const char *v
 /* Moves the last feature into the place of the first one with the same extractor. */
 void vmaf_recipe_supersede_feature(VmafRecipe *recipe);
 
-/* Whether one of its models or features gives the extractor this option. */
-bool vmaf_recipe_sets(const VmafRecipe *recipe, const char *extractor, const char *key);
+/* Whether a model or a feature gives the extractor this option. */
+bool vmaf_recipe_entry_sets(const VmafRecipeEntry *entry, const char *extractor, const char *key);
 
 void vmaf_recipe_clear(VmafRecipe *recipe);
 
