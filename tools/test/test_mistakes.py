@@ -1,6 +1,7 @@
 """Inputs that do not belong together as they are: each is warned of, and a flag puts it right."""
 
 import re
+import subprocess
 from pathlib import Path
 
 from encodes import X264, Y4M, EncodeTest
@@ -154,9 +155,9 @@ class Formats(EncodeTest):
         ("small.mp4", f"{X264} -s 48x32"),
         ("small.h264", f"{X264} -s 48x32 -frames 6"),
         ("large.h264", f"{X264} -frames 6"),
-        # libavcodec 63 gives a later range to frames that have no tag, or wait to be reordered.
-        ("limited.h264", f"{X264} -bf 0 -frames 6 -x264-params colormatrix=bt709"),
-        ("full.h264", f"{X264} -bf 0 -frames 6 -vf scale=out_range=full -color_range pc"),
+        ("full.h264", f"{X264} -frames 6 -vf scale=out_range=full -color_range pc"),
+        ("limited-in-order.h264", f"{X264} -bf 0 -frames 6 -x264-params colormatrix=bt709"),
+        ("full-in-order.h264", f"{X264} -bf 0 -frames 6 -vf scale=out_range=full -color_range pc"),
         ("rich.y4m", "-pix_fmt yuv422p10le -strict -1"),
         ("709.mkv", f"{X264} -vf setparams=color_trc=bt709 -colorspace bt709 -color_trc bt709"),
         ("601.mkv", f"{X264} -colorspace smpte170m"),
@@ -229,13 +230,25 @@ class Formats(EncodeTest):
         changes = self.changes(*self.SOURCE, "-dboth.h264", *PSNR, "--convert")
         self.assertEqual(changes, [("distorted", *later, "bicubic")])
 
-    def test_a_change_of_range_in_mid_stream_is_warned_of_or_recorded(self):
-        self.write("both.h264", self.content("limited.h264") + self.content("full.h264"))
+    def assert_range_changes_at_frame_6(self, stream):
+        self.write("both.h264", stream)
         pair = (*self.SOURCE, "-dboth.h264", *PSNR)
         warning = "both.h264 changes to full range at frame 6; --convert"
         self.assertIn(warning, self.result(*pair)["warnings"][0])
         later = ("distorted", "later frames", "full range (from frame 6)", "limited range")
         self.assertEqual(self.changes(*pair, "--convert"), [later])
+
+    def test_a_change_of_range_in_mid_stream_is_warned_of_or_recorded(self):
+        stream = self.content("limited-in-order.h264") + self.content("full-in-order.h264")
+        self.assert_range_changes_at_frame_6(stream)
+
+    def test_so_is_one_after_reordered_frames_without_a_tag(self):
+        stream = self.content("large.h264") + self.content("full.h264")
+        probe = ["ffprobe", "-v", "error", "-show_entries", "frame=color_range", "-"]
+        frames = subprocess.run(probe, input=stream, capture_output=True, check=True).stdout
+        if frames.count(b"color_range=pc") > 6:
+            self.skipTest("this FFmpeg gives the later range to earlier frames")
+        self.assert_range_changes_at_frame_6(stream)
 
     def test_matrices_are_compared_where_both_are_tagged(self):
         warning = "709.mkv has the BT.709 matrix, but 601.mkv has the BT.601"
