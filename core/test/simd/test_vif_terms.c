@@ -32,7 +32,7 @@ static void check_powers(VifMoments m, double gain_limit)
 static void powers_are_exact_where_the_explained_variance_is_nearly_whole(void **state)
 {
     (void)state;
-    static const double limits[] = {1, 1.5, 4, 100};
+    static const double limits[] = {1, 1.5, 4, 4.001, 100};
     for (int32_t variance = VIF_NOISE; variance < 1 << 30; variance += variance / 16 + 1) {
         for (int64_t gain = 0; gain <= 12 && gain * gain * variance < 1 << 30; gain++) {
             for (int k = gain ? -40 : 1; k <= 40; k++) {

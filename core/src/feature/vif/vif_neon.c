@@ -1,13 +1,15 @@
 /* VIF on NEON. A band is cut into strips that stay in the first-level cache. Every filter, down or
  * along, is a chain of widening multiply-adds of unsigned words; a 32-bit input is filtered as its
- * two words. The terms are those of the other instruction sets, a row of the strip at a time. */
+ * two words. The terms are those of the other instruction sets, half a row of the strip at a time.
+ */
 
 #include "feature/vif/vif_dsp.h"
 #include "feature/vif/vif_simd_terms.h"
 
 enum {
-    VECTORS = VIF_BAND_ROWS, /* of words in a row of a strip: what a LogQueue holds */
-    STRIP = VECTORS * LANES_16,
+    QUAD_COLUMNS = 4 * LANES_32,
+    STRIP = QUEUE_QUADS * QUAD_COLUMNS * 2, /* a row's terms are added in two goes */
+    QUADS = STRIP / QUAD_COLUMNS,
     SPAN = STRIP + 2 * VIF_MAX_RADIUS,
 };
 
@@ -19,9 +21,9 @@ typedef struct Product {
     Plane high, low; /* the low words of bytes' products are zero, and are left out */
 } Product;
 
-/* A Split holds the first four columns of a vector and then the last four. */
+/* The lanes of a Quad are neighbouring columns, in order. */
 typedef struct Statistics {
-    Split mean[VECTORS], variance[VECTORS];
+    Quad mean[QUADS], variance[QUADS];
 } Statistics;
 
 typedef struct Scratch {
@@ -29,7 +31,8 @@ typedef struct Scratch {
     Product square, cross;
     uint16_t high[SPAN], low[SPAN]; /* a row that has been filtered down */
     Statistics ref_rows[VIF_BAND_ROWS], dist_row;
-    unsigned textured[VIF_BAND_ROWS]; /* bit i is set unless vector i is all flat */
+    Inverses inverses[VIF_BAND_ROWS][QUADS];
+    unsigned textured[VIF_BAND_ROWS]; /* bit i is set unless Quad i is all flat */
     Powers powers;
 } Scratch;
 
@@ -156,63 +159,57 @@ VMAF_INLINE vint central_moment(uint32x4_t mean_pq, vint mean_p, vint mean_q, in
     return vkeep_32(vfirst_32(count), vsub_i32(vbits(mean_pq), vmulround_u32(mean_p, mean_q)));
 }
 
-/* Vector i of the product that was last filtered down. */
-VMAF_INLINE Split covariance_along(const Strip *s, const Scratch *t, int i, Split p, Split q)
+/* Quad i of the product that was last filtered down. */
+VMAF_INLINE void covariance_along(const Strip *s, const Scratch *t, int i, const Quad *p,
+                                  const Quad *q, Quad *out)
 {
-    const int at = s->radius + i * LANES_16, count = s->width - i * LANES_16;
-    const uint32x4x2_t mean = weigh_halves(s->scale, t->high + at, t->low + at, 1);
-    return (Split){central_moment(mean.val[0], p.even, q.even, count),
-                   central_moment(mean.val[1], p.odd, q.odd, count - LANES_32)};
+    for (int k = 0; k < 4; k += 2) {
+        const int x = i * QUAD_COLUMNS + k * LANES_32, at = s->radius + x;
+        const uint32x4x2_t mean = weigh_halves(s->scale, t->high + at, t->low + at, 1);
+        out->at[k] = central_moment(mean.val[0], p->at[k], q->at[k], s->width - x);
+        out->at[k + 1] =
+            central_moment(mean.val[1], p->at[k + 1], q->at[k + 1], s->width - x - LANES_32);
+    }
 }
 
-VMAF_INLINE int count_vectors(const Strip *s)
+VMAF_INLINE int count_quads(const Strip *s)
 {
-    return (s->width + LANES_16 - 1) / LANES_16;
+    return (s->width + QUAD_COLUMNS - 1) / QUAD_COLUMNS;
 }
 
 VMAF_INLINE void find_statistics(const Strip *s, Plane plane, int y, Scratch *t, Statistics *row)
 {
     mean_down(s, s->scale, plane, y, t);
-    for (int i = 0; i < count_vectors(s); i++) {
-        const uint32x4x2_t mean = weigh(s->scale, &t->high[s->radius + i * LANES_16], 1, false);
-        row->mean[i] = (Split){vbits(mean.val[0]), vbits(mean.val[1])};
+    for (int k = 0; k < 4 * count_quads(s); k += 2) {
+        const uint32x4x2_t mean = weigh(s->scale, &t->high[s->radius + k * LANES_32], 1, false);
+        row->mean[k / 4].at[k % 4] = vbits(mean.val[0]);
+        row->mean[k / 4].at[k % 4 + 1] = vbits(mean.val[1]);
     }
     product_down(s, &t->square, y, t);
-    for (int i = 0; i < count_vectors(s); i++)
-        row->variance[i] = covariance_along(s, t, i, row->mean[i], row->mean[i]);
+    for (int i = 0; i < count_quads(s); i++)
+        covariance_along(s, t, i, &row->mean[i], &row->mean[i], &row->variance[i]);
 }
 
-static void add_reference_row(Scratch *t, int y, int n_vectors, Totals *totals)
+static void add_reference_row(Scratch *t, int y, int n_quads, Totals *totals)
 {
-    int count = 0;
     t->textured[y] = 0;
-    for (int i = 0; i < n_vectors; i++) {
-        const bool any =
-            queue_held(t->ref_rows[y].variance[i], &t->powers.noise.values[count], totals);
-        t->textured[y] |= (unsigned)any << i;
-        count += 2 * any;
+    for (int i = 0; i < n_quads; i += QUEUE_QUADS) {
+        t->textured[y] |= add_held(&t->ref_rows[y].variance[i], VMAF_MIN(n_quads - i, QUEUE_QUADS),
+                                   &t->inverses[y][i], &t->powers, totals)
+                          << i;
     }
-    totals->held = vadd_i32(totals->held, queue_total(&t->powers.noise, count));
 }
 
-/* `covariances` are there only for the vectors that are textured. */
-static void add_distorted_row(const VifState *state, Scratch *t, int y, int n_vectors,
-                              const Split *covariances, Totals *totals)
+static void add_distorted_row(const VifState *state, Scratch *t, int y, int n_quads,
+                              const Quad *covariances, Totals *totals)
 {
-    const bool short_cut = takes_short_cut(state);
-    int count = 0;
-    for (int i = 0; i < n_vectors; i++) {
-        const RowMoments m = {&t->ref_rows[y].variance[i], &t->dist_row.variance[i],
-                              &covariances[i]};
-        add_flat(*m.ref_variance, *m.dist_variance, totals);
-        if (t->textured[y] >> i & 1) {
-            Explained explained;
-            find_explained(m, &explained);
-            find_powers(state, state->n_limits, short_cut, m, &explained, &t->powers, count);
-            count += 2;
-        }
+    const Limits limits = sort_limits(state);
+    for (int i = 0; i < n_quads; i += QUEUE_QUADS) {
+        const Moments m = {&t->ref_rows[y].variance[i], &t->dist_row.variance[i], &covariances[i],
+                           &t->inverses[y][i]};
+        add_kept(&limits, m, VMAF_MIN(n_quads - i, QUEUE_QUADS),
+                 (t->textured[y] >> i) % (1 << QUEUE_QUADS), &t->powers, totals);
     }
-    add_kept(state->n_limits, &t->powers, count, totals);
 }
 
 VMAF_INLINE void measure_distorted(const VifState *state, const Strip *s, Scratch *t,
@@ -221,15 +218,16 @@ VMAF_INLINE void measure_distorted(const VifState *state, const Strip *s, Scratc
     multiply(s, t->dist, t->dist, &t->square);
     multiply(s, t->ref, t->dist, &t->cross);
     for (int y = 0; y < s->band->n_rows; y++) {
-        Split covariances[VECTORS];
+        Quad covariances[QUADS];
         find_statistics(s, t->dist, y, t, &t->dist_row);
         if (t->textured[y])
             product_down(s, &t->cross, y, t);
         for (unsigned rest = t->textured[y]; rest; rest &= rest - 1) {
             const int i = __builtin_ctz(rest);
-            covariances[i] = covariance_along(s, t, i, t->ref_rows[y].mean[i], t->dist_row.mean[i]);
+            covariance_along(s, t, i, &t->ref_rows[y].mean[i], &t->dist_row.mean[i],
+                             &covariances[i]);
         }
-        add_distorted_row(state, t, y, count_vectors(s), covariances, totals);
+        add_distorted_row(state, t, y, count_quads(s), covariances, totals);
     }
 }
 
@@ -242,7 +240,7 @@ VMAF_INLINE void measure_strip(const VifState *state, const Strip *s, Scratch *t
         multiply(s, t->ref, t->ref, &t->square);
     for (int y = 0; measured && y < s->band->n_rows; y++) {
         find_statistics(s, t->ref, y, t, &t->ref_rows[y]);
-        add_reference_row(t, y, count_vectors(s), &ref);
+        add_reference_row(t, y, count_quads(s), &ref);
     }
     for (int d = 0; d < state->n_dist; d++) {
         load_and_halve(s, &s->band->pictures[1 + d], t->dist, t);

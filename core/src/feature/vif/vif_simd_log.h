@@ -21,32 +21,31 @@ enum {
 /* Lanes that add up to the sum of vif_log() - VIF_LOG_NOISE over `count` vectors of values from
  * VIF_NOISE to INT32_MAX. `count` is a multiple of LOG_GROUP, and at most 128.
  *
- * The index's first 5 bits choose a piece, and the other 10 are the Q16 position t on its parabola:
- * 64 * piece + start + (offset + t * (slope - t * bend)) / 512. */
-VMAF_INLINE vint log_total(const vint *values, int count)
+ * The index's first 5 bits choose a piece, and the other 10 make the Q16 position t on its
+ * parabola: 64 * piece + (start + t * (slope - t * bend)) / 256. */
+VMAF_INLINE vint log_total(const vint *values, unsigned count)
 {
     static const uint16_t start[32] = {
-        0,   27,  51,  73,  92,  109, 124, 137, 147, 156, 163, 169, 173, 175, 176, 176,
-        174, 171, 167, 161, 155, 147, 138, 128, 117, 106, 93,  80,  65,  50,  34,  17,
-    };
-    static const uint16_t offset[32] = {
-        257, 215, 321, 141, 261, 236, 133, 3,   414, 393, 496, 252, 214, 418, 387, 153,
-        258, 219, 61,  321, 1,   145, 261, 372, 494, 133, 331, 79,  416, 333, 357, 498,
+        128,   7018,  13215, 18757, 23680, 28021, 31811, 35073, 37838, 40132, 41974,
+        43390, 44395, 45009, 45251, 45131, 44674, 43886, 42782, 41377, 39680, 37704,
+        35459, 32954, 30199, 27204, 23973, 20520, 16848, 12966, 8881,  4600,
     };
     static const uint16_t slope[32] = {
-        47266, 45834, 44485, 43214, 42014, 40880, 39803, 38783, 37815, 36892, 36013,
-        35176, 34376, 33614, 32882, 32184, 31513, 30870, 30252, 29660, 29089, 28540,
-        28012, 27501, 27011, 26537, 26080, 25637, 25211, 24798, 24397, 24009,
+        23629, 22917, 22240, 21606, 21012, 20439, 19894, 19388, 18904, 18438, 18009,
+        17582, 17182, 16803, 16433, 16094, 15748, 15428, 15123, 14823, 14542, 14268,
+        14001, 13747, 13499, 13261, 13036, 12812, 12603, 12399, 12197, 12004,
     };
     static const uint16_t bend[32] = {
-        716, 674, 634, 602, 568, 537, 512, 485, 461, 438, 419, 399, 380, 366, 348, 335,
-        321, 308, 296, 285, 274, 264, 254, 245, 236, 228, 220, 212, 206, 200, 193, 187,
+        355, 337, 314, 299, 289, 268, 249, 240, 226, 209, 211, 194, 184, 180, 169, 169,
+        153, 148, 144, 136, 135, 130, 123, 120, 111, 109, 105, 100, 101, 101, 92,  92,
     };
     enum {
-        N = LOG_GROUP / 2
+        N = LOG_GROUP / 2,
+        T_LOW_BITS = 4, /* with zeros, two pieces have no exact parabola */
     };
-    /* In words: the exponents above the noise's with their pieces, each below 2^9, and the rest. */
-    vint coarse = vset_i16((int16_t)(-count / 2 * NOISE_EXPONENT * 32)), fine = vzero();
+    /* In words, the exponents above the noise's with their pieces, each below 2^9; and the rest. */
+    vint coarse = vset_i16((int16_t)(0 - count / 2 * NOISE_EXPONENT * 32));
+    vint fine[N] = {0};
     ROLLED
     for (const vint *end = values + count; values < end; values += LOG_GROUP) {
         vint bits[LOG_GROUP], piece[N], t[N], v[N];
@@ -59,7 +58,8 @@ VMAF_INLINE vint log_total(const vint *values, int count)
         UNROLLED
         for (int i = 0; i < N; i++) {
             piece[i] = vopaque(vhigh_words(bits[i], bits[N + i]));
-            t[i] = vopaque(vand(vlow_words(bits[i], bits[N + i]), vset_i16(-64)));
+            t[i] = vopaque(
+                vor(vand(vlow_words(bits[i], bits[N + i]), vset_i16(-64)), vset_i16(T_LOW_BITS)));
         }
         UNROLLED
         for (int i = 0; i < N; i++)
@@ -69,21 +69,22 @@ VMAF_INLINE vint log_total(const vint *values, int count)
             v[i] = vopaque(vmulhi_u16(t[i], vsub_i16(vpermute_16(vload(slope), piece[i]), v[i])));
         UNROLLED
         for (int i = 0; i < N; i++) {
-            v[i] = vopaque(vadd_i16(v[i], vpermute_16(vload(offset), piece[i])));
+            v[i] = vopaque(vadd_i16(v[i], vpermute_16(vload(start), piece[i])));
             coarse = vadd_i16(coarse, piece[i]);
         }
         UNROLLED
         for (int i = 0; i < N; i++)
-            fine = vadd_i16(fine, vadd_i16(vshr_u16(v[i], 9), vpermute_16(vload(start), piece[i])));
+            fine[i] = vadd_high_bytes(fine[i], v[i]);
     }
-    return vdot_i16(vmadd_i16(fine, vset_i16(1)), coarse, vset_i16(64));
+    return vadd_i32(vadd_i32(vmadd_i16(coarse, vset_i16(64)), vadd_i32(fine[0], fine[1])),
+                    vadd_i32(fine[2], fine[3]));
 }
 
 #else
 
 /* The same from a polynomial in the mantissa, about a point where the logarithm is a whole number.
  * The last step adds a power of two that rounds the result into the float's low bits. */
-VMAF_INLINE vint log_total(const vint *values, int count)
+VMAF_INLINE vint log_total(const vint *values, unsigned count)
 {
     static const float centre = 1.48133099F;
     static const int log_centre = 1161;
@@ -117,7 +118,7 @@ VMAF_INLINE vint log_total(const vint *values, int count)
     const vint excess =
         vadd_i32(vbits(rounder), vset_i32(NOISE_EXPONENT * VIF_LOG_ONE - log_centre));
     return vsub_i32(vadd_i32(vmul_i32(exponents, vset_i32(VIF_LOG_ONE)), fractions),
-                    vmul_i32(excess, vset_i32(count)));
+                    vmul_i32(excess, vset_i32((int32_t)count)));
 }
 
 #endif

@@ -13,6 +13,11 @@
 #endif
 #define ROLLED _Pragma("GCC unroll 1")
 
+/* 32-bit values of four neighbouring rows or columns. */
+typedef struct Quad {
+    vint at[4];
+} Quad;
+
 /* The same value, hidden from the optimiser, which would otherwise rebuild constants inside loops
  * and reorder long sums until they spill. */
 VMAF_INLINE vint vopaque(vint v)
@@ -21,11 +26,37 @@ VMAF_INLINE vint vopaque(vint v)
     return v;
 }
 
+/* The next index of a loop that stays rolled. GCC ignores ROLLED where the count is small. */
+VMAF_INLINE ptrdiff_t next_rolled(ptrdiff_t i, int step)
+{
+    i += step;
+    __asm__("" : "+r"(i));
+    return i;
+}
+
 #ifdef SIMD_NEON
 #define vload_i32_as_f64(p) vcvtq_f64_s64(vmovl_s32(vload_half(p)))
 #else
 #define vload_i32_as_f64(p) X86(cvtepi32_pd)(vload_half(p))
+
+/* Each odd 32-bit lane in the even lane below it, where the wide multiplies read. */
+VMAF_INLINE vint vload_odd_32(const vint *p)
+{
+    vint v;
+    __asm__("vmovshdup %1, %0" : "=v"(v) : "m"(*p)); /* from memory, it needs no shuffle */
+    return v;
+}
 #endif
+
+/* In each 32-bit lane, the high word of a and then the low word of b. */
+VMAF_INLINE vint vstraddle_words(vint a, vint b)
+{
+#ifdef SIMD_AVX512ICL
+    return _mm512_shrdi_epi32(a, b, 16);
+#else
+    return vor(vshr_u32(a, 16), vshl_i32(b, 16));
+#endif
+}
 
 #if VEC_BYTES == 64
 
@@ -46,6 +77,13 @@ VMAF_INLINE vint vhigh_words(vint a, vint b)
     return vswap_words(b, 0x3333333333333333, a);
 }
 
+/* The same for the words that start at bit 8. */
+VMAF_INLINE vint vmiddle_words(vint a, vint b)
+{
+    const vint order = _mm512_set4_epi32(0x0e0d0e0d, 0x0a090a09, 0x06050605, 0x02010201);
+    return _mm512_mask_shuffle_epi8(vshr_u32(a, 8), 0xcccccccccccccccc, b, order);
+}
+
 /* In each 64-bit lane, the high half of a and then that of b. */
 VMAF_INLINE vint vhigh_halves(vint a, vint b)
 {
@@ -58,24 +96,25 @@ VMAF_INLINE vint vpermute_16(vint v, vint index)
     return _mm512_permutexvar_epi16(index, v);
 }
 
-/* Stores the low word of each 32-bit lane, whose high word is zero. */
-VMAF_INLINE void vstore_32_as_16(uint16_t *p, vint v)
+/* Adds the high bytes of both words to each 32-bit lane. */
+VMAF_INLINE vint vadd_high_bytes(vint sum, vint words)
 {
-    _mm256_storeu_si256((__m256i *)p, _mm512_cvtepi32_epi16(v));
+#ifdef SIMD_AVX512ICL
+    return _mm512_dpbusd_epi32(sum, words, vset_i16(0x100));
+#else
+    return vdot_i16(sum, vshr_u16(words, 8), vset_i16(1));
+#endif
 }
+
+/* The operation in the lanes of a mask; elsewhere a, or false. */
+#define vadd_where_32(mask, a, b) _mm512_mask_add_epi32(a, mask, a, b)
+#define vor_where_32(mask, a, b) _mm512_mask_or_epi32(a, mask, a, b)
+#define vgt_where_i32 _mm512_mask_cmpgt_epi32_mask
 
 /* The float of a positive value, whose 16 leading bits are not changed by rounding. */
 VMAF_INLINE vint vleading_bits(vint v)
 {
     return vbits(_mm512_cvt_roundepi32_ps(v, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC));
-}
-
-/* a / b to within 3 parts in 2^53. The estimate's error e is below 2^-14, and e^4 is left. */
-VMAF_INLINE vdouble vmultiply_by_inverse(vdouble a, vdouble b)
-{
-    const vdouble estimate = _mm512_rcp14_pd(b), e = vfnma_f64(b, estimate, vset_f64(1));
-    const vdouble first = a * estimate, second = vfma_f64(first, e, first);
-    return vfma_f64(second, e * e, second);
 }
 
 #else
@@ -88,6 +127,11 @@ VMAF_INLINE vint vlow_words(vint a, vint b)
 VMAF_INLINE vint vhigh_words(vint a, vint b)
 {
     return vmerge_16(vshr_u32(a, 16), b);
+}
+
+VMAF_INLINE vint vmiddle_words(vint a, vint b)
+{
+    return vmerge_16(vshr_u32(a, 8), vshl_i32(b, 8));
 }
 
 VMAF_INLINE vint vhigh_halves(vint a, vint b)
@@ -103,23 +147,16 @@ VMAF_INLINE vint vpermute_16(vint v, vint index)
                       vshuffle_8(_mm256_permute4x64_epi64(v, 0xee), bytes),
                       vshuffle_8(_mm256_permute4x64_epi64(v, 0x44), bytes));
 }
-
-VMAF_INLINE void vstore_32_as_16(uint16_t *p, vint v)
-{
-    _mm_storeu_si128((__m128i *)p, _mm_packus_epi32(vhalf_lo(v), vhalf_hi(v)));
-}
 #endif
+
+#define vadd_where_32(mask, a, b) vadd_i32(a, vkeep_32(mask, b))
+#define vor_where_32(mask, a, b) vor(a, vkeep_32(mask, b))
+#define vgt_where_i32(mask, a, b) vmask_and(mask, vgt_i32(a, b))
 
 /* The leading one clears the 17th bit, where any carry then stops. */
 VMAF_INLINE vint vleading_bits(vint v)
 {
     return vbits(vi32_to_f32(vclear(v, vshr_u32(v, 16))));
-}
-
-/* Without an estimate in double precision, the divider is faster. */
-VMAF_INLINE vdouble vmultiply_by_inverse(vdouble a, vdouble b)
-{
-    return a / b;
 }
 
 #endif

@@ -1,26 +1,52 @@
-/* The terms of vif_math.h for LANES_16 positions at once. */
+/* The terms of vif_math.h, for a few Quads of positions at once. */
 
 #ifndef VMAF_FEATURE_VIF_VIF_SIMD_TERMS_H
 #define VMAF_FEATURE_VIF_VIF_SIMD_TERMS_H
 
 #include "feature/vif/vif_dsp.h"
-#include "feature/vif/vif_simd_filter.h"
 #include "feature/vif/vif_simd_log.h"
 
-/* Running totals of one band. A 32-bit lane gets at most 2^15 terms, each below 2^15. */
+enum {
+    QUEUE_QUADS = 4,                       /* the most that are added at once */
+    EIGHTHS = sizeof(Quad) / sizeof(vhalf) /* each makes a vector of doubles */
+};
+
+/* Running totals of one band. A 32-bit lane gets at most 2^16 terms, each below 2^15. */
 typedef struct Totals {
     vint n_textured, held;        /* the reference's */
     vint kept[VMAF_MAX_VARIANTS]; /* a distorted picture's */
     vint flat_variance;           /* the same, in 64-bit lanes */
 } Totals;
 
-/* vif_covariance() from a mean_pq that lacks 2^31; the product is made to lack it too. */
-VMAF_INLINE vint covariance(vint mean_pq, vint mean_p, vint mean_q)
+/* Values whose logarithms are to be summed: those of each Quad that is not all flat. */
+typedef struct LogQueue {
+    vint values[4 * QUEUE_QUADS];
+} LogQueue;
+
+/* The arguments of the logarithms. */
+typedef struct Powers {
+    LogQueue noise, with_signal[VMAF_MAX_VARIANTS];
+} Powers;
+
+/* Of the reference's variances. */
+typedef struct Inverses {
+    vdouble at[EIGHTHS];
+} Inverses;
+
+/* Covariances and inverses are needed only for Quads that are not all flat. */
+typedef struct Moments {
+    const Quad *ref_variance, *dist_variance, *covariance;
+    const Inverses *inverses;
+} Moments;
+
+/* `count` is a multiple of 4. */
+static __attribute__((noinline)) vint queue_total(LogQueue *queue, unsigned count)
 {
-    const vint rounding = vset_i64(INT64_MIN + (1LL << 31));
-    const vint even = vmulwide_u32(mean_p, mean_q);
-    const vint odd = vmulwide_u32(vshr_u64(mean_p, 32), vshr_u64(mean_q, 32));
-    return vsub_i32(mean_pq, vhigh_halves(vadd_i64(even, rounding), vadd_i64(odd, rounding)));
+    if (count % LOG_GROUP) {
+        for (int i = 0; i < 4; i++)
+            queue->values[count++] = vset_i32(VIF_NOISE);
+    }
+    return log_total(queue->values, count);
 }
 
 VMAF_INLINE vmask32 is_textured(vint ref_variance)
@@ -28,168 +54,205 @@ VMAF_INLINE vmask32 is_textured(vint ref_variance)
     return vgt_i32(ref_variance, vset_i32(VIF_NOISE - 1));
 }
 
-/* Values whose logarithms are to be summed: two vectors from each row of a tile that is not flat.
- */
-typedef struct LogQueue {
-    vint values[2 * VIF_BAND_ROWS + LOG_GROUP];
-} LogQueue;
-
-static __attribute__((noinline)) vint queue_total(LogQueue *queue, int count)
-{
-    while (count % LOG_GROUP)
-        queue->values[count++] = vset_i32(VIF_NOISE);
-    return log_total(queue->values, count);
-}
-
-/* Queues the row's two vectors at `out`, and returns whether any position is textured. */
-VMAF_INLINE bool queue_held(Split ref_variance, vint *out, Totals *totals)
-{
-    const vmask32 even = is_textured(ref_variance.even);
-    const vmask32 odd = is_textured(ref_variance.odd);
-    const vint one = vset_i32(1);
-    out[0] = vadd_i32(vset_i32(VIF_NOISE), vkeep_32(even, ref_variance.even));
-    out[1] = vadd_i32(vset_i32(VIF_NOISE), vkeep_32(odd, ref_variance.odd));
-    totals->n_textured =
-        vadd_i32(totals->n_textured, vadd_i32(vkeep_32(even, one), vkeep_32(odd, one)));
-    return vany_32(vmask_or(even, odd));
-}
-
-VMAF_INLINE vint flat_variance(vint ref_variance, vint dist_variance)
-{
-    return vkeep_32(vgt_i32(vset_i32(VIF_NOISE), ref_variance), vmax_i32(dist_variance, vzero()));
-}
-
-/* Two variances, each little over 2^30, fit an unsigned lane. */
-VMAF_INLINE void add_flat(Split ref_variance, Split dist_variance, Totals *totals)
-{
-    const vint sum = vadd_i32(flat_variance(ref_variance.even, dist_variance.even),
-                              flat_variance(ref_variance.odd, dist_variance.odd));
-    totals->flat_variance = vaccumulate_u32(totals->flat_variance, sum);
-}
-
-/* vif_information_kept() comes in three steps: the division, the powers, and their logarithms.
- * Lanes that keep nothing get no signal, so that their two logarithms cancel. */
-
-typedef struct RowMoments {
-    const Split *ref_variance, *dist_variance, *covariance;
-} RowMoments;
-
-enum {
-    QUARTERS = sizeof(Split) / sizeof(vhalf)
-};
-
-/* covariance^2 / ref_variance, the variance that the gain explains: in Q16, in the low bits. */
-typedef struct Explained {
-    vint quarters[QUARTERS];
-} Explained;
-
-/* The arguments of the logarithms. */
-typedef struct Powers {
-    LogQueue noise, with_signal[VMAF_MAX_VARIANTS];
-} Powers;
-
-VMAF_INLINE vdouble quarter(const Split *values, int i)
+VMAF_INLINE vdouble eighth(const Quad *values, int i)
 {
     return vload_i32_as_f64((const vhalf *)values + i);
 }
 
-VMAF_INLINE vint half(const Split *values, int i)
+/* One division serves a whole Quad: up a binary tree go the products, and down it their inverses.
+ * Each is within 7 parts in 2^53. No variance may be 0. */
+VMAF_INLINE void invert(const Quad *variances, Inverses *inverses)
 {
-    return ((const vint *)values)[i];
-}
-
-/* The divider and the multipliers take half of the quotients each. */
-VMAF_INLINE void find_explained(RowMoments m, Explained *explained)
-{
+    vdouble product[2 * EIGHTHS], inverse[2 * EIGHTHS];
     UNROLLED
-    for (int i = 0; i < QUARTERS; i++) {
-        const vdouble cov = quarter(m.covariance, i), variance = quarter(m.ref_variance, i);
-        const vdouble gain =
-            i % 2 ? vmultiply_by_inverse(cov, variance) : (vdouble)(cov / variance);
-        explained->quarters[i] = vbits(vfma_f64(gain, cov, vset_f64(0x1p36)));
-    }
+    for (int i = 0; i < EIGHTHS; i++)
+        product[EIGHTHS + i] = eighth(variances, i);
+    UNROLLED
+    for (ptrdiff_t i = EIGHTHS - 1; i > 0; i--)
+        product[i] = product[2 * i] * product[2 * i + 1];
+    inverse[1] = vset_f64(1) / product[1];
+    UNROLLED
+    for (int i = 2; i < 2 * EIGHTHS; i++)
+        inverse[i] = inverse[i / 2] * product[i ^ 1];
+    UNROLLED
+    for (int i = 0; i < EIGHTHS; i++)
+        inverses->at[i] = inverse[EIGHTHS + i];
 }
 
-VMAF_INLINE vmask32 keeps_any(RowMoments m, int i)
+/* Adds what n Quads of the reference hold, and prepares the division by them: flat variances are
+ * raised to the largest such. Returns a bit for each Quad that is not all flat. */
+VMAF_INLINE unsigned add_held(Quad *variances, int n, Inverses *inverses, Powers *powers,
+                              Totals *totals)
 {
-    const vint least = vmin_i32(half(m.covariance, i), half(m.dist_variance, i));
-    return vmask_and(is_textured(half(m.ref_variance, i)), vgt_i32(least, vzero()));
-}
-
-/* One half of the powers, operation by operation as vif_information_kept() has them. */
-static __attribute__((noinline, cold)) void find_powers_exactly(const VifState *s, RowMoments m,
-                                                                int i, Powers *powers, int at)
-{
-    vdouble gains[2], v[2];
-    for (int k = 0; k < 2; k++) {
-        const vdouble cov = quarter(m.covariance, 2 * i + k);
-        gains[k] = cov / (quarter(m.ref_variance, 2 * i + k) + VIF_EPSILON);
-        v[k] = quarter(m.dist_variance, 2 * i + k) - gains[k] * cov;
-    }
-    const vint residual = vkeep_32(keeps_any(m, i), vmax_i32(vtrunc_f64(v[0], v[1]), vzero()));
-    const vint noise = powers->noise.values[at] = vadd_i32(residual, vset_i32(VIF_NOISE));
-    for (int limit = 0; limit < s->n_limits; limit++) {
-        for (int k = 0; k < 2; k++) {
-            const vdouble limited = vmin_f64(gains[k], vset_f64(s->gain_limits[limit]));
-            v[k] = limited * limited * quarter(m.ref_variance, 2 * i + k);
+    const vint noise = vset_i32(VIF_NOISE);
+    vint n_textured = totals->n_textured;
+    unsigned textured = 0;
+    unsigned count = 0;
+    ROLLED
+    for (int k = 0; k < n; k++) {
+        vmask32 masks[4];
+        UNROLLED
+        for (int i = 0; i < 4; i++) {
+            const vint v = variances[k].at[i];
+            masks[i] = is_textured(v);
+            variances[k].at[i] = vmax_i32(v, vset_i32(VIF_NOISE - 1));
+            powers->noise.values[count + i] = vadd_where_32(masks[i], noise, v);
+            n_textured = vadd_where_32(masks[i], n_textured, vset_i32(1));
         }
-        const vint signal = vkeep_32(keeps_any(m, i), vtrunc_f64(v[0], v[1]));
-        powers->with_signal[limit].values[at] = vadd_i32(noise, signal);
+        const bool any =
+            vany_32(vmask_or(vmask_or(masks[0], masks[1]), vmask_or(masks[2], masks[3])));
+        textured |= (unsigned)any << k;
+        count += 4 * any;
+    }
+    totals->n_textured = n_textured;
+    totals->held = vadd_i32(totals->held, queue_total(&powers->noise, count));
+    ROLLED
+    for (int k = 0; k < n; k++)
+        invert(&variances[k], &inverses[k]);
+    return textured;
+}
+
+/* Two variances, each little over 2^30, fit an unsigned lane. */
+VMAF_INLINE vint add_flat(vint total, const Quad *ref_variance, const Quad *dist_variance)
+{
+    vint flat[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++)
+        flat[i] = vkeep_32(vgt_i32(vset_i32(VIF_NOISE), ref_variance->at[i]),
+                           vmax_i32(dist_variance->at[i], vzero()));
+    return vaccumulate_u32(vaccumulate_u32(total, vadd_i32(flat[0], flat[1])),
+                           vadd_i32(flat[2], flat[3]));
+}
+
+/* The rest is vif_information_kept(), for vector i of the Quads that `m` starts at. Lanes that keep
+ * nothing get no signal, so that their two logarithms cancel. */
+
+VMAF_INLINE vmask32 keeps_any(Moments m, int i)
+{
+    return vgt_where_i32(
+        vgt_where_i32(is_textured(m.ref_variance->at[i]), m.covariance->at[i], vzero()),
+        m.dist_variance->at[i], vzero());
+}
+
+/* The powers of Quad k, operation by operation as vif_information_kept() has them. */
+static __attribute__((noinline, cold)) void
+find_powers_exactly(const VifState *s, const Quad *ref_variance, const Quad *dist_variance,
+                    const Quad *covariance, Powers *powers, size_t at)
+{
+    const Moments m = {ref_variance, dist_variance, covariance};
+    for (int i = 0; i < 4; i++, at++) {
+        vdouble gains[2], v[2];
+        for (int k = 0; k < 2; k++) {
+            const vdouble cov = eighth(m.covariance, 2 * i + k);
+            gains[k] = cov / (eighth(m.ref_variance, 2 * i + k) + VIF_EPSILON);
+            v[k] = eighth(m.dist_variance, 2 * i + k) - gains[k] * cov;
+        }
+        const vint residual = vkeep_32(keeps_any(m, i), vmax_i32(vtrunc_f64(v[0], v[1]), vzero()));
+        const vint noise = powers->noise.values[at] = vadd_i32(residual, vset_i32(VIF_NOISE));
+        for (int limit = 0; limit < s->n_limits; limit++) {
+            for (int k = 0; k < 2; k++) {
+                const vdouble limited = vmin_f64(gains[k], vset_f64(s->gain_limits[limit]));
+                v[k] = limited * limited * eighth(m.ref_variance, 2 * i + k);
+            }
+            powers->with_signal[limit].values[at] =
+                vadd_where_32(keeps_any(m, i), noise, vtrunc_f64(v[0], v[1]));
+        }
     }
 }
 
-/* The short cut below serves gains up to this, and so limits from this up, and a limit of 1. */
-enum {
-    SHORT_CUT_GAIN = 4
-};
+/* What the short cut below makes of the gain limits. It serves gains to just over 4, and so limits
+ * beyond those, and a limit of 1. */
+typedef struct Limits {
+    const VifState *state;
+    bool short_cut;
+    unsigned units; /* bit i is set if limit i is 1 */
+} Limits;
 
-VMAF_INLINE bool takes_short_cut(const VifState *s)
+VMAF_INLINE Limits sort_limits(const VifState *s)
 {
-    bool all = true;
-    for (int limit = 0; limit < s->n_limits; limit++)
-        all &= s->gain_limits[limit] == 1 || s->gain_limits[limit] >= SHORT_CUT_GAIN;
-    return all;
+    Limits limits = {s, true, 0};
+    for (int i = 0; i < s->n_limits; i++) {
+        limits.units |= (unsigned)(s->gain_limits[i] == 1) << i;
+        limits.short_cut &= s->gain_limits[i] == 1 || s->gain_limits[i] >= 4.001;
+    }
+    return limits;
+}
+
+/* covariance^2 / ref_variance, the variance that the gain explains: in Q16, in the low bits. */
+VMAF_INLINE vint explained(Moments m, int i)
+{
+    const vdouble cov = eighth(m.covariance, i);
+    return vbits(vfma_f64(cov * m.inverses->at[i], cov, vset_f64(0x1p36)));
 }
 
 /* Both doubles that vif_information_kept() truncates are the explained variance, less at most
- * 2 * gain^2 * VIF_EPSILON < 14 / 2^16 and give or take 2^-19. Unless that is within 16 / 2^16
- * above a whole number, its whole part therefore decides both. */
-VMAF_INLINE void find_powers(const VifState *s, int n_limits, bool short_cut, RowMoments m,
-                             const Explained *explained, Powers *powers, int at)
+ * 2 * gain^2 * VIF_EPSILON < 14 / 2^16 and give or take 2^-18. Unless that is within 16 / 2^16
+ * above a whole number, its whole part therefore decides both. Returns whether it did everywhere.
+ */
+VMAF_INLINE bool find_powers_quickly(int n_limits, unsigned units, Moments m, Powers *powers,
+                                     size_t at)
 {
+    vint doubt = vzero(); /* in the signs */
     UNROLLED
-    for (int i = 0; i < 2; i++) {
-        const vint *q16 = &explained->quarters[2 * (ptrdiff_t)i];
-        const vint whole = veven_32(vshr_u64(q16[0], 16), vshr_u64(q16[1], 16));
-        const vint fraction = vand(veven_32(q16[0], q16[1]), vset_i32(0xfff0));
-        const vint ref_variance = half(m.ref_variance, i);
+    for (int i = 0; i < 4; i++, at++) {
+        const vint q16[] = {explained(m, 2 * i), explained(m, 2 * i + 1)};
+        const vint low = veven_32(q16[0], q16[1]);
+        const vint whole = vstraddle_words(low, vodd_32(q16[0], q16[1]));
+        const vint ref_variance = m.ref_variance->at[i];
         const vmask32 keeps = keeps_any(m, i);
-        const vmask32 modest = vgt_i32(ref_variance, vshr_i32(half(m.covariance, i), 2));
-        if (__builtin_expect(
-                !short_cut ||
-                    vany_32(vmask_clear(keeps, vmask_and(modest, vgt_i32(fraction, vzero())))),
-                0)) {
-            find_powers_exactly(s, m, i, powers, at + i);
-            continue;
-        }
-        const vint left =
-            vmax_i32(vkeep_32(keeps, vsub_i32(half(m.dist_variance, i), whole)), vset_i32(1));
-        const vint noise = powers->noise.values[at + i] = vadd_i32(left, vset_i32(VIF_NOISE - 1));
-        ROLLED
+        const vint near_whole = vsub_i32(vand(low, vset_i32(0xffff)), vset_i32(16));
+        const vint high_gain = vsub_i32(ref_variance, vshr_i32(m.covariance->at[i], 2));
+        doubt = vor_where_32(keeps, doubt, vor(near_whole, high_gain));
+
+        const vint left = vsub_i32(m.dist_variance->at[i], whole);
+        const vint noise = powers->noise.values[at] =
+            vmax_i32(vadd_i32(left, vset_i32(VIF_NOISE - 1)), vset_i32(VIF_NOISE));
+        UNROLLED
         for (int limit = 0; limit < n_limits; limit++) {
-            vint signal = whole;
-            if (s->gain_limits[limit] == 1)
-                signal = vmin_i32(whole, ref_variance);
-            powers->with_signal[limit].values[at + i] = vadd_i32(noise, vkeep_32(keeps, signal));
+            const vint signal = units >> limit & 1 ? vmin_i32(whole, ref_variance) : whole;
+            powers->with_signal[limit].values[at] = vadd_where_32(keeps, noise, signal);
         }
+    }
+    return !vany_32(vgt_i32(vzero(), doubt));
+}
+
+/* Queues the powers of the Quads that are `textured`. The last three arguments repeat the limits,
+ * so that common ones can be constants. */
+VMAF_INLINE void find_powers(const VifState *s, Moments m, unsigned textured, Powers *powers,
+                             int n_limits, unsigned units, bool short_cut)
+{
+    ROLLED
+    for (size_t at = 0; textured; textured &= textured - 1, at += 4) {
+        const int k = __builtin_ctz(textured);
+        const Moments one = {m.ref_variance + k, m.dist_variance + k, m.covariance + k,
+                             m.inverses + k};
+        if (!short_cut || !find_powers_quickly(n_limits, units, one, powers, at))
+            find_powers_exactly(s, one.ref_variance, one.dist_variance, one.covariance, powers, at);
     }
 }
 
-/* Adds what the first `count` vectors of the powers keep. */
-VMAF_INLINE void add_kept(int n_limits, Powers *powers, int count, Totals *totals)
+/* Adds what n Quads of a distorted picture keep. `textured` is add_held()'s result. */
+VMAF_INLINE void add_kept(const Limits *limits, Moments m, int n, unsigned textured, Powers *powers,
+                          Totals *totals)
 {
+    const VifState *s = limits->state;
+    if (limits->short_cut && s->n_limits == 1 && !limits->units)
+        find_powers(s, m, textured, powers, 1, 0, true);
+    else if (limits->short_cut && s->n_limits == 2 && limits->units == 2) /* VMAF, then NEG */
+        find_powers(s, m, textured, powers, 2, 2, true);
+    else
+        find_powers(s, m, textured, powers, s->n_limits, limits->units, limits->short_cut);
+
+    vint flat = totals->flat_variance;
+    ROLLED
+    for (int k = 0; k < n; k++)
+        flat = add_flat(flat, &m.ref_variance[k], &m.dist_variance[k]);
+    totals->flat_variance = flat;
+
+    const unsigned count = 4 * __builtin_popcount(textured);
     const vint lost = queue_total(&powers->noise, count);
-    for (int i = 0; i < n_limits; i++)
+    ROLLED
+    for (int i = 0; i < s->n_limits; i++)
         totals->kept[i] =
             vadd_i32(totals->kept[i], vsub_i32(queue_total(&powers->with_signal[i], count), lost));
 }
