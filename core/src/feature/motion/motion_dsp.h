@@ -13,10 +13,10 @@ typedef struct MotionDsp {
 
 VMAF_DSP_DECLARE(MotionDsp, vmaf_motion_dsp);
 
-/* One row of 32-bit values, or two of words with room for a few vectors around each. */
+/* At most four rows of 32-bit values, each with room for a few vectors more. */
 VMAF_INLINE size_t motion_scratch_size(unsigned w)
 {
-    return 2 * (vmaf_round_up(w * sizeof(int16_t), VMAF_ALIGNMENT) + 4 * (size_t)VMAF_ALIGNMENT);
+    return 4 * (vmaf_round_up(w * sizeof(int32_t), VMAF_ALIGNMENT) + 4 * (size_t)VMAF_ALIGNMENT);
 }
 
 #endif

@@ -1,152 +1,215 @@
-/* Each row is filtered vertically into 17-bit signed values, which are too wide for a word
- * multiply, so a line holds them as two words, u = 256 * high + low. The horizontal pass filters
- * both. */
+/* Motion on x86, two rows at a time. The differences of two rows share each 32-bit lane, so that
+ * one multiplication applies two taps down the columns; the two such pairs above wait in scratch.
+ * What comes down has 17 bits, too many for a word multiply, and is filtered along as two words. */
 
 #include "feature/motion/motion_dsp.h"
 #include "feature/motion/motion_math.h"
-#include "feature/simd/simd.h"
+#include "feature/simd/word_pairs.h"
 
 typedef enum Depth {
     BYTES,
-    NARROW_WORDS, /* up to 14 bits, so that the sum of two differences fits a signed word */
+    NARROW_WORDS, /* up to 15 bits, so that a difference fits a signed word */
     WIDE_WORDS,
 } Depth;
 
-typedef struct Rows {
-    const void *earlier[5], *later[5];
-} Rows;
+/* 32-bit values of LANES_16 columns, or of two rows. */
+typedef struct Split {
+    vint even, odd;
+} Split;
 
+/* Two rows of LANES_16 columns: their differences, or for wide words each picture's own. */
+typedef struct Pairs {
+    Split of[2];
+} Pairs;
+
+/* A row that has been filtered down, as high * 2^low_bits + low. */
 typedef struct Line {
-    int16_t *high, *low;
+    vint high, low;
 } Line;
 
-VMAF_INLINE vint load(const void *row, int x, int count, Depth depth)
+/* The walk along two rows. */
+typedef struct Walk {
+    Depth depth; /* known at compile time */
+    int bpc, low_bits, width;
+    const void *earlier[2], *later[2]; /* the last two rows that the taps reach */
+    Split *above, *middle;
+    Line before[2]; /* of the previous columns */
+    vint totals[2];
+} Walk;
+
+VMAF_INLINE int count_planes(Depth depth)
 {
-    return count == LANES_16 ? vload_samples(row, x, depth != BYTES)
-                             : vload_samples_part(row, x, depth != BYTES, count);
+    return depth == WIDE_WORDS ? 2 : 1;
 }
 
-/* Filters five vectors of differences; `u` gets the halves that a zip makes. The centre is paired
- * with a constant whose product with its tap is the rounding. */
-VMAF_INLINE void filter_narrow(const vint v[5], int shift, vint u[2])
+VMAF_INLINE Split pair_up(vint upper, vint lower)
 {
-    const vint outer = vadd_i16(v[0], v[4]), inner = vadd_i16(v[1], v[3]), one = vset_i16(1);
-    const vint sides = vset_pair(MOTION_TAP_OUTER, MOTION_TAP_INNER);
-    const vint centre = vset_pair(MOTION_TAP_CENTRE, 1 << (shift - 1));
-    u[0] = vshr_i32(
-        vdot_i16(vmadd_i16(vzip_lo_16(outer, inner), sides), vzip_lo_16(v[2], one), centre), shift);
-    u[1] = vshr_i32(
-        vdot_i16(vmadd_i16(vzip_hi_16(outer, inner), sides), vzip_hi_16(v[2], one), centre), shift);
+    return (Split){vlow_words(upper, lower), vhigh_words(upper, lower)};
 }
 
-/* The unrounded filter of unsigned words, which fits an unsigned 32-bit lane. Flipping a word's top
- * bit makes it signed and takes 2^31 from the sum, which the initial value gives back. */
-VMAF_INLINE void filter_unsigned(const vint v[5], vint sum[2])
+/* `edge` is NULL inside the row. Flipping the top bit makes a wide word signed, and takes the same
+ * from both pictures' sums. */
+VMAF_INLINE Pairs load_pairs(const Walk *w, int x, const Reflection *edge)
 {
-    static const int taps[6] = {MOTION_TAP_OUTER, MOTION_TAP_INNER, MOTION_TAP_CENTRE,
-                                MOTION_TAP_INNER, MOTION_TAP_OUTER, 0};
-    sum[0] = sum[1] = vset_i32(INT32_MIN);
-    for (int k = 0; k < 5; k += 2) {
-        const vint a = vxor(v[k], vset_i16(INT16_MIN)),
-                   b = vxor(v[VMAF_MIN(k + 1, 4)], vset_i16(INT16_MIN));
-        sum[0] = vdot_i16(sum[0], vzip_lo_16(a, b), vset_pair(taps[k], taps[k + 1]));
-        sum[1] = vdot_i16(sum[1], vzip_hi_16(a, b), vset_pair(taps[k], taps[k + 1]));
-    }
-}
-
-/* The difference of two filtered pictures needs 33 bits, so its upper and lower halves go apart. */
-VMAF_INLINE void filter_wide(const vint earlier[5], const vint later[5], int shift, vint u[2])
-{
+    const bool wide = w->depth != BYTES;
     vint a[2], b[2];
-    filter_unsigned(earlier, a);
-    filter_unsigned(later, b);
-    for (int i = 0; i < 2; i++) {
-        const vint mask = vset_i32(0xffff);
-        const vint upper = vsub_i32(vshr_u32(a[i], 16), vshr_u32(b[i], 16));
-        const vint lower =
-            vadd_i32(vsub_i32(vand(a[i], mask), vand(b[i], mask)), vset_i32(1 << (shift - 1)));
-        u[i] = vadd_i32(vshl_i32(upper, 16 - shift), vshr_i32(lower, shift));
+    UNROLLED
+    for (int y = 0; y < 2; y++) {
+        a[y] = edge ? vload_reflected(w->earlier[y], edge, wide)
+                    : vload_samples(w->earlier[y], x, wide);
+        b[y] =
+            edge ? vload_reflected(w->later[y], edge, wide) : vload_samples(w->later[y], x, wide);
+    }
+    if (w->depth != WIDE_WORDS)
+        return (Pairs){{pair_up(vsub_i16(a[0], b[0]), vsub_i16(a[1], b[1]))}};
+    const vint top = vset_i16(INT16_MIN);
+    return (Pairs){
+        {pair_up(vxor(a[0], top), vxor(a[1], top)), pair_up(vxor(b[0], top), vxor(b[1], top))}};
+}
+
+/* Adds the filter of three successive pairs, at both words of the middle one. */
+VMAF_INLINE Split filter(Split sums, vint first, vint middle, vint last)
+{
+    sums.even = vdot_i16(sums.even, first, vset_pair(MOTION_TAP_OUTER, MOTION_TAP_INNER));
+    sums.odd = vdot_i16(sums.odd, first, vset_pair(0, MOTION_TAP_OUTER));
+    sums.even = vdot_i16(sums.even, middle, vset_pair(MOTION_TAP_CENTRE, MOTION_TAP_INNER));
+    sums.odd = vdot_i16(sums.odd, middle, vset_pair(MOTION_TAP_INNER, MOTION_TAP_CENTRE));
+    sums.even = vdot_i16(sums.even, last, vset_pair(MOTION_TAP_OUTER, 0));
+    sums.odd = vdot_i16(sums.odd, last, vset_pair(MOTION_TAP_INNER, MOTION_TAP_OUTER));
+    return sums;
+}
+
+VMAF_INLINE Split start_at(int32_t value)
+{
+    return (Split){vset_i32(value), vset_i32(value)};
+}
+
+/* Filters one plane down into two rows, and leaves `last` in place of the oldest pairs. */
+VMAF_INLINE void filter_down(const Walk *w, ptrdiff_t at, Split last, int32_t start, Split rows[2])
+{
+    const Split first = {vopaque(w->above[at].even), vopaque(w->above[at].odd)};
+    const Split middle = {vopaque(w->middle[at].even), vopaque(w->middle[at].odd)};
+    const Split even = filter(start_at(start), first.even, middle.even, last.even);
+    const Split odd = filter(start_at(start), first.odd, middle.odd, last.odd);
+    w->above[at].even = last.even;
+    w->above[at].odd = last.odd;
+    rows[0] = (Split){even.even, odd.even};
+    rows[1] = (Split){even.odd, odd.odd};
+}
+
+/* The rounded difference of two wide pictures' sums, times 256. Unrounded, it needs 33 bits. */
+VMAF_INLINE vint subtract_wide(vint a, vint b)
+{
+    const vint mask = vset_i32(0xffff);
+    const vint upper = vsub_i32(vshr_i32(a, 16), vshr_i32(b, 16));
+    const vint lower = vadd_i32(vsub_i32(vand(a, mask), vand(b, mask)), vset_i32(1 << 15));
+    return vshl_i32(vadd_i32(upper, vshr_i32(lower, 16)), 8);
+}
+
+VMAF_INLINE void make_lines(const Walk *w, int x, const Reflection *edge, Line lines[2])
+{
+    const Pairs last = load_pairs(w, x, edge);
+    const ptrdiff_t at = (ptrdiff_t)((size_t)x / LANES_16) * count_planes(w->depth);
+    Split rows[2], others[2];
+    filter_down(w, at, last.of[0], w->depth == WIDE_WORDS ? 0 : 1 << (w->bpc - 1), rows);
+    if (w->depth == WIDE_WORDS)
+        filter_down(w, at + 1, last.of[1], 0, others);
+    UNROLLED
+    for (int y = 0; y < 2; y++) {
+        if (w->depth == WIDE_WORDS)
+            rows[y] = (Split){subtract_wide(rows[y].even, others[y].even),
+                              subtract_wide(rows[y].odd, others[y].odd)};
+        const Split words = pair_up(rows[y].even, rows[y].odd);
+        lines[y] =
+            (Line){words.odd, w->depth == NARROW_WORDS
+                                  ? vmulhi_u16(words.even, vset_i16((int16_t)(1 << w->low_bits)))
+                                  : vshr_u16(words.even, 8)};
     }
 }
 
-VMAF_INLINE void vertical(const Rows *rows, int x, int count, Depth depth, int shift, Line line)
+/* The columns of the result lag those of `words` by two. */
+VMAF_INLINE Split filter_along(Split sums, vint before, vint words)
 {
-    vint earlier[5], later[5], difference[5], u[2];
-    for (int k = 0; k < 5; k++) {
-        earlier[k] = load(rows->earlier[k], x, count, depth);
-        later[k] = load(rows->later[k], x, count, depth);
-        difference[k] = vsub_i16(earlier[k], later[k]);
-    }
-    if (depth == WIDE_WORDS)
-        filter_wide(earlier, later, shift, u);
-    else
-        filter_narrow(difference, shift, u);
-    const vint byte = vset_i32(0xff);
-    vstore(line.high + x, vpack_i32_to_i16(vshr_i32(u[0], 8), vshr_i32(u[1], 8)));
-    vstore(line.low + x, vpack_i32_to_i16(vand(u[0], byte), vand(u[1], byte)));
+    return filter(sums, vlanes_back(before, words, 2), vlanes_back(before, words, 1), words);
 }
 
-/* Adds the filter of the words around `centre` to the sums of the even and of the odd columns. */
-VMAF_INLINE void filter_words(const int16_t *centre, vint *even, vint *odd)
+VMAF_INLINE Split shift_down(Split v, int bits)
 {
-    const vint left = vload(centre - 2), middle = vload(centre), right = vload(centre + 2);
-    *even = vdot_i16(*even, left, vset_pair(MOTION_TAP_OUTER, MOTION_TAP_INNER));
-    *even = vdot_i16(*even, middle, vset_pair(MOTION_TAP_CENTRE, MOTION_TAP_INNER));
-    *even = vdot_i16(*even, right, vset_pair(MOTION_TAP_OUTER, 0));
-    *odd = vdot_i16(*odd, left, vset_pair(0, MOTION_TAP_OUTER));
-    *odd = vdot_i16(*odd, middle, vset_pair(MOTION_TAP_INNER, MOTION_TAP_CENTRE));
-    *odd = vdot_i16(*odd, right, vset_pair(MOTION_TAP_INNER, MOTION_TAP_OUTER));
+    if (__builtin_constant_p(bits))
+        return (Split){vshr_i32(v.even, bits), vshr_i32(v.odd, bits)};
+    return (Split){vshrv_i32(v.even, vset_i32(bits)), vshrv_i32(v.odd, vset_i32(bits))};
 }
 
-/* (256 * H + L + 2^15) >> 16 equals (H + ((L + 2^15) >> 8)) >> 8, and both sums fit 26 bits. */
-VMAF_INLINE vint horizontal(Line line, int x, int count)
+/* With b low bits, (2^b * H + L + 2^15) >> 16 equals (H + ((L + 2^15) >> b)) >> (16 - b). */
+VMAF_INLINE Split sizes_along(const Walk *w, Line before, Line line)
 {
-    vint even = vset_i32(1 << 15), odd = even;
-    filter_words(line.low + x, &even, &odd);
-    even = vshr_i32(even, 8);
-    odd = vshr_i32(odd, 8);
-    filter_words(line.high + x, &even, &odd);
-    even = vabs_i32(vshr_i32(even, 8));
-    odd = vabs_i32(vshr_i32(odd, 8));
-    if (count == LANES_16)
-        return vadd_i32(even, odd);
-    return vadd_i32(vkeep_32(vfirst_32((count + 1) / 2), even),
-                    vkeep_32(vfirst_32(count / 2), odd));
+    const Split low = filter_along(start_at(1 << 15), before.low, line.low);
+    const Split high = filter_along(shift_down(low, w->low_bits), before.high, line.high);
+    const Split sums = shift_down(high, 16 - w->low_bits);
+    return (Split){vabs_i32(sums.even), vabs_i32(sums.odd)};
 }
 
-VMAF_INLINE void mirror_ends(int16_t *words, int w)
+/* The first lane of the first vector lies outside, and lends its place to columns -2 and -1. */
+VMAF_INLINE Line mirror_start(Line line)
 {
-    for (int k = 1; k <= MOTION_RADIUS; k++) {
-        words[-k] = words[k];
-        words[w - 1 + k] = words[w - 1 - k];
+    const vint order = vset_pair(2, 1);
+    return (Line){vpermute_16(line.high, order), vpermute_16(line.low, order)};
+}
+
+VMAF_INLINE void add_vector(Walk *w, int x, const Reflection *edge)
+{
+    Line lines[2];
+    make_lines(w, x, edge, lines);
+    UNROLLED
+    for (int y = 0; y < 2; y++) {
+        Split sizes = sizes_along(w, edge && !x ? mirror_start(lines[y]) : w->before[y], lines[y]);
+        if (edge) {
+            const vmask32 outside = vfirst_32(!x);
+            const int count = w->width + MOTION_RADIUS - x;
+            sizes.even = vkeep_32(vmask_clear(vfirst_32((count + 1) / 2), outside), sizes.even);
+            sizes.odd = vkeep_32(vmask_clear(vfirst_32(count / 2), outside), sizes.odd);
+        }
+        w->totals[y] = vadd_i32(w->totals[y], vadd_i32(sizes.even, sizes.odd));
+        w->before[y] = lines[y];
     }
 }
 
 VMAF_INLINE uint64_t plane_sad(const VmafPicture *earlier, const VmafPicture *later, void *scratch,
                                Depth depth)
 {
-    const int w = (int)later->w[0], h = (int)later->h[0], whole = w - w % LANES_16;
-    const int shift = depth == BYTES ? 8 : (int)later->bpc;
-    int16_t *words = (int16_t *)scratch + VMAF_ALIGNMENT;
-    const Line line = {words, words + motion_scratch_size(w) / 4};
-    vint total = vzero();
-    for (int y = 0; y < h; y++) {
-        Rows rows;
-        for (int k = 0; k < 5; k++) {
-            rows.earlier[k] = vmaf_picture_row(earlier, 0, vmaf_mirror(y + k - MOTION_RADIUS, h));
-            rows.later[k] = vmaf_picture_row(later, 0, vmaf_mirror(y + k - MOTION_RADIUS, h));
-        }
-        for (int x = 0; x < whole; x += LANES_16)
-            vertical(&rows, x, LANES_16, depth, shift, line);
-        if (whole < w)
-            vertical(&rows, whole, w - whole, depth, shift, line);
-        mirror_ends(line.high, w);
-        mirror_ends(line.low, w);
+    const int width = (int)later->w[0], height = (int)later->h[0];
+    const int bpc = depth == BYTES ? 8 : (int)later->bpc;
+    const int inner_end = VMAF_MAX(width - width % LANES_16, LANES_16);
+    Reflection edges[3];
+    for (int i = 0; i < 3; i++)
+        find_reflection(i ? inner_end + (i - 1) * LANES_16 : 0, width, &edges[i]);
+    Split *const rings[] = {scratch, (Split *)((char *)scratch + motion_scratch_size(width) / 2)};
 
-        vint row = whole < w ? horizontal(line, whole, w - whole) : vzero();
-        for (int x = 0; x < whole; x += LANES_16)
-            row = vadd_i32(row, horizontal(line, x, LANES_16));
-        total = vaccumulate_u32(total, row);
+    /* The two rounds above the picture only fill the scratch. */
+    vint total = vzero();
+    for (int top = -2 * MOTION_RADIUS; top < height; top += 2) {
+        Walk w = {
+            .depth = depth,
+            .bpc = bpc,
+            .low_bits = depth == NARROW_WORDS ? 16 - bpc : 8,
+            .width = width,
+            .above = rings[top / 2 & 1],
+            .middle = rings[~(top / 2) & 1],
+        };
+        for (int y = 0; y < 2; y++) {
+            const int row = vmaf_mirror(VMAF_MIN(top + y, height - 1) + MOTION_RADIUS, height);
+            w.earlier[y] = vmaf_picture_row(earlier, 0, row);
+            w.later[y] = vmaf_picture_row(later, 0, row);
+        }
+        add_vector(&w, 0, &edges[0]);
+        int x = LANES_16;
+        for (; x < inner_end; x += LANES_16)
+            add_vector(&w, x, NULL);
+        for (const Reflection *edge = &edges[1]; x < width + MOTION_RADIUS; x += LANES_16)
+            add_vector(&w, x, edge++);
+        if (top >= 0)
+            total = vaccumulate_u32(total, top + 1 < height ? vadd_i32(w.totals[0], w.totals[1])
+                                                            : w.totals[0]);
     }
     return vsum_u64(total);
 }
@@ -155,8 +218,8 @@ static uint64_t sad(const VmafPicture *earlier, const VmafPicture *later, void *
 {
     if (later->bpc == 8)
         return plane_sad(earlier, later, scratch, BYTES);
-    return later->bpc <= 14 ? plane_sad(earlier, later, scratch, NARROW_WORDS)
-                            : plane_sad(earlier, later, scratch, WIDE_WORDS);
+    return later->bpc < 16 ? plane_sad(earlier, later, scratch, NARROW_WORDS)
+                           : plane_sad(earlier, later, scratch, WIDE_WORDS);
 }
 
 const MotionDsp SIMD_NAME(vmaf_motion_dsp) = {sad};

@@ -18,10 +18,7 @@ typedef struct Columns {
     int first;
     int ahead, rows_ahead; /* where a later tile reads: further right, or else in the next band */
     bool at_edge;
-    /* At an edge, a vector of words holds every column that its half of the tile can reach by
-     * reflection. */
-    int count, start[2];
-    uint16_t order[2][LANES_16];
+    Reflection halves[2]; /* only at an edge */
 } Columns;
 
 static inline void find_columns(int first, int width, int depth, Columns *c)
@@ -32,12 +29,8 @@ static inline void find_columns(int first, int width, int depth, Columns *c)
     c->ahead -= c->rows_ahead ? width + TILE_COLUMNS : 0;
     c->first = first;
     c->at_edge = first < 0 || first + TILE_COLUMNS > width;
-    c->count = VMAF_MIN(width, LANES_16);
-    for (int half = 0; c->at_edge && half < 2; half++, first += LANES_16) {
-        const int start = c->start[half] = VMAF_MIN(VMAF_MAX(first, 0), width - c->count);
-        for (int i = 0; i < LANES_16; i++)
-            c->order[half][i] = (unsigned)(vmaf_mirror(first + i, width) - start) % LANES_16;
-    }
+    for (int half = 0; c->at_edge && half < 2; half++)
+        find_reflection(first + half * LANES_16, width, &c->halves[half]);
 }
 
 VMAF_INLINE Quad pair_bytes(vint upper, vint lower)
@@ -57,20 +50,13 @@ VMAF_INLINE Quad pair_words(Quad words)
                    vlow_words(right[0], right[1]), vhigh_words(right[0], right[1])}};
 }
 
-VMAF_INLINE vint load_reflected(const Columns *c, const void *row, int half, bool wide)
-{
-    const vint words = c->count == LANES_16 ? vload_samples(row, c->start[half], wide)
-                                            : vload_samples_part(row, 0, wide, c->count);
-    return vpermute_16(words, vload(c->order[half]));
-}
-
 VMAF_INLINE Quad load_pairs(const Columns *c, const void *const rows[2], bool wide)
 {
     Quad words;
     if (__builtin_expect(c->at_edge, 0)) {
         UNROLLED
         for (int i = 0; i < 4; i++)
-            words.at[i] = load_reflected(c, rows[i / 2], i % 2, wide);
+            words.at[i] = vload_reflected(rows[i / 2], &c->halves[i % 2], wide);
     } else if (wide) {
         UNROLLED
         for (int i = 0; i < 4; i++)

@@ -3,28 +3,12 @@
 #ifndef VMAF_FEATURE_VIF_VIF_SIMD_OPS_H
 #define VMAF_FEATURE_VIF_VIF_SIMD_OPS_H
 
-#include "feature/simd/simd.h"
-
-/* Taps are unrolled. Rows are not, so that a tile's code fits the cache of decoded instructions. */
-#ifdef __clang__ /* given a count, it unrolls before inlining has made the bounds constant */
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 18")
-#endif
-#define ROLLED _Pragma("GCC unroll 1")
+#include "feature/simd/word_pairs.h"
 
 /* 32-bit values of four neighbouring rows or columns. */
 typedef struct Quad {
     vint at[4];
 } Quad;
-
-/* The same value, hidden from the optimiser, which would otherwise rebuild constants inside loops
- * and reorder long sums until they spill. */
-VMAF_INLINE vint vopaque(vint v)
-{
-    __asm__("" : VEC_OPERAND(v));
-    return v;
-}
 
 /* The next index of a loop that stays rolled. GCC ignores ROLLED where the count is small. */
 VMAF_INLINE ptrdiff_t next_rolled(ptrdiff_t i, int step)
@@ -60,24 +44,7 @@ VMAF_INLINE vint vstraddle_words(vint a, vint b)
 
 #if VEC_BYTES == 64
 
-VMAF_INLINE vint vswap_words(vint keep, __mmask64 bytes, vint v)
-{
-    const vint order = _mm512_set4_epi32(0x0d0c0f0e, 0x09080b0a, 0x05040706, 0x01000302);
-    return _mm512_mask_shuffle_epi8(keep, bytes, v, order);
-}
-
-/* In each 32-bit lane, the low (or the high) word of a and then that of b. */
-VMAF_INLINE vint vlow_words(vint a, vint b)
-{
-    return vswap_words(a, 0xcccccccccccccccc, b);
-}
-
-VMAF_INLINE vint vhigh_words(vint a, vint b)
-{
-    return vswap_words(b, 0x3333333333333333, a);
-}
-
-/* The same for the words that start at bit 8. */
+/* Like vlow_words(), for the words that start at bit 8. */
 VMAF_INLINE vint vmiddle_words(vint a, vint b)
 {
     const vint order = _mm512_set4_epi32(0x0e0d0e0d, 0x0a090a09, 0x06050605, 0x02010201);
@@ -88,12 +55,6 @@ VMAF_INLINE vint vmiddle_words(vint a, vint b)
 VMAF_INLINE vint vhigh_halves(vint a, vint b)
 {
     return _mm512_mask_shuffle_epi32(b, 0x5555, a, _MM_PERM_DDBB);
-}
-
-/* The words of v at `index`, each below LANES_16. */
-VMAF_INLINE vint vpermute_16(vint v, vint index)
-{
-    return _mm512_permutexvar_epi16(index, v);
 }
 
 /* Adds the high bytes of both words to each 32-bit lane. */
@@ -119,16 +80,6 @@ VMAF_INLINE vint vleading_bits(vint v)
 
 #else
 
-VMAF_INLINE vint vlow_words(vint a, vint b)
-{
-    return vmerge_16(a, vshl_i32(b, 16));
-}
-
-VMAF_INLINE vint vhigh_words(vint a, vint b)
-{
-    return vmerge_16(vshr_u32(a, 16), b);
-}
-
 VMAF_INLINE vint vmiddle_words(vint a, vint b)
 {
     return vmerge_16(vshr_u32(a, 8), vshl_i32(b, 8));
@@ -138,16 +89,6 @@ VMAF_INLINE vint vhigh_halves(vint a, vint b)
 {
     return vmerge_32(vshr_u64(a, 32), b);
 }
-
-#ifdef SIMD_AVX2
-VMAF_INLINE vint vpermute_16(vint v, vint index)
-{
-    const vint bytes = vadd_i16(vmul_i16(index, vset_i16(0x0202)), vset_i16(0x0100));
-    return vselect_16(vgt_i16(index, vset_i16(7)),
-                      vshuffle_8(_mm256_permute4x64_epi64(v, 0xee), bytes),
-                      vshuffle_8(_mm256_permute4x64_epi64(v, 0x44), bytes));
-}
-#endif
 
 #define vadd_where_32(mask, a, b) vadd_i32(a, vkeep_32(mask, b))
 #define vor_where_32(mask, a, b) vor(a, vkeep_32(mask, b))
