@@ -110,8 +110,12 @@ static int prepare(VmafJob *job, VmafInputNeeds *needs)
         (err = make_pool(job, needs)))
         return vmaf_messages_relay(job->messages, err);
     const unsigned watched = job->config->report_path ? ALL_PLANES : LUMA;
-    for (unsigned i = 0; i < job->inputs.count; i++)
-        job->inputs.at[i].planes = watched | (i ? needs->dist_planes : needs->ref_planes);
+    for (unsigned i = 0; i < job->inputs.count; i++) {
+        VmafInput *input = &job->inputs.at[i];
+        input->planes = watched | (i ? needs->dist_planes : needs->ref_planes);
+        /* A GPU wants the pool's pinned memory, and a report uses pictures after the run. */
+        input->reader.may_map = !job->backend.has_gpu && !job->config->report_path;
+    }
     vmaf_backend_summarise(&job->backend, job->encodes->vmaf);
     return 0;
 }

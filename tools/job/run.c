@@ -5,6 +5,7 @@
 
 #include "job/contexts.h"
 #include "job/submit.h"
+#include "media/mapping.h"
 
 static int open_report(VmafJob *job)
 {
@@ -171,7 +172,11 @@ int vmaf_run_frames(VmafJob *job)
             config->on_progress(config->user, &progress);
         result = step(job, &selection);
     } while (result > 0);
-    if (result || (result = flush_encodes(job, true)))
+    if (!result)
+        result = flush_encodes(job, true);
+    for (unsigned i = 0; i < job->inputs.count && !result; i++)
+        result = vmaf_mapping_check(&job->inputs.at[i].source);
+    if (result)
         return result;
 
     job->partial = vmaf_inputs_stopped(&job->inputs);

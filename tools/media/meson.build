@@ -9,6 +9,7 @@ media_sources = files(
   'av1_framing.c',
   'converter.c',
   'feed.c',
+  'mapping.c',
   'messages.c',
   'module.c',
   'planar.c',

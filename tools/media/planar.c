@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "libvmaf/frames.h"
+#include "media/mapping.h"
 #include "media/team.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are used as samples");
@@ -16,6 +18,7 @@ enum {
     ALIGNMENT = 64,
     MIN_TEAM = 4,
     MIN_SLICE_SIZE = 128 << 10, /* worth waking a thread for */
+    MIN_MAPPED_SIZE = 1 << 20,  /* of luma; less is copied faster than it is mapped */
 };
 
 typedef struct StoredPlane {
@@ -117,12 +120,14 @@ static unsigned bits_used(const uint16_t *samples, size_t count)
     typedef uint16_t Lane __attribute__((vector_size(16), aligned(2), may_alias));
     enum {
         WIDTH = sizeof(Lane) / 2,
-        STEP = 4 * WIDTH
+        STEP = 4 * WIDTH,
+        PREFETCH_SIZE = 4096, /* the hardware stops at the end of a page */
     };
     Lane a = {0}, b = {0}, c = {0}, d = {0};
     size_t x = 0;
     for (; x + STEP <= count; x += STEP) {
         const Lane *lanes = (const Lane *)(samples + x);
+        __builtin_prefetch((const char *)lanes + PREFETCH_SIZE, 0, 1);
         a |= lanes[0];
         b |= lanes[1];
         c |= lanes[2];
@@ -288,9 +293,58 @@ static int read_slice_apart(void *user, unsigned slice)
     return read_slice(&reading);
 }
 
+/* Whether the next frame can be a picture where it lies. A team copies faster than one maps. */
+static bool can_map(const VmafReader *reader, const VmafPicture *pic)
+{
+    const Planar *planar = reader->state;
+    return reader->may_map && !planar->team && planar->layout == VMAF_PLANAR_PLAIN &&
+           pic->bpc == reader->format.bpc && (pic->bpc == 8 || reader->source->position % 2 == 0) &&
+           planar->planes->row_size * planar->planes->h >= MIN_MAPPED_SIZE;
+}
+
+/* Returns 1, or 0 if the frame must be read instead. */
+static int map_frame(VmafReader *reader, VmafPicture *pic, unsigned planes)
+{
+    const Planar *planar = reader->state;
+    const size_t size = vmaf_planar_frame_size(reader);
+    const bool check = reader->format.bpc % 8;
+    const size_t urgent = check || planes > 1 ? size : planar->planes->row_size * planar->planes->h;
+    const uint8_t *bytes;
+    void *mapping = vmaf_mapping_open(reader->source, size, urgent, &bytes);
+    if (!mapping)
+        return 0;
+
+    void *data[3];
+    ptrdiff_t stride[3];
+    int err = vmaf_source_skip(reader->source, size);
+    for (unsigned p = 0; p < 3; p++) {
+        const StoredPlane *stored = &planar->planes[p];
+        data[p] = (void *)bytes;
+        stride[p] = (ptrdiff_t)stored->row_size;
+        for (unsigned y = 0; y < stored->h && check && !err; y++)
+            err = vmaf_planar_check_row(reader->source, reader->index, p,
+                                        (const uint16_t *)data[p] + (size_t)y * stored->w,
+                                        stored->w, reader->format.bpc);
+        bytes += stored->row_size * stored->h;
+    }
+    VmafPicture mapped;
+    if (err || (err = vmaf_messages_relay(reader->source->messages,
+                                          vmaf_picture_wrap(&mapped, &reader->format, data, stride,
+                                                            vmaf_mapping_close, mapping)))) {
+        vmaf_mapping_close(mapping);
+        return err;
+    }
+    vmaf_picture_unref(pic);
+    *pic = mapped;
+    return 1;
+}
+
 int vmaf_planar_read(VmafReader *reader, VmafPicture *pic, unsigned planes)
 {
     const Planar *planar = reader->state;
+    const int mapped = pic && can_map(reader, pic) ? map_frame(reader, pic, planes) : 0;
+    if (mapped)
+        return mapped;
     Reading whole = {reader, pic, planes, reader->source, .n_slices = 1};
     /* After a team's failure, reading alone finds the first fault and words it. */
     const int err = pic && planar->team && vmaf_team_run(planar->team, read_slice_apart, &whole)

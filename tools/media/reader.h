@@ -30,6 +30,8 @@ typedef struct VmafReader {
     uint64_t changed_at;
     VmafPictureFormat changed_to;
     uint64_t range_changed_at; /* likewise, between limited and full range */
+    /* The caller sets this if it will call vmaf_mapping_check() once it has used the frames. */
+    bool may_map;
     const VmafDemuxer *demuxer;
     void *state; /* the demuxer's */
 } VmafReader;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "libvmaf/trace.h"
+#include "media/mapping.h"
 #include "vmaf/arguments.h"
 #include "vmaf/interruption.h"
 #include "vmaf/listings.h"
@@ -64,6 +65,7 @@ static int score(Settings *settings, Terminal *terminal, VmafMessages *messages)
         settings->job.on_progress = terminal_backend;
     settings->job.user = terminal;
     settings->job.stop = catch_interruptions();
+    vmaf_mapping_allow();
     vmaf_profile_enable(settings->profile);
     vmaf_trace_name_thread("vmaf main");
 

@@ -1,0 +1,134 @@
+#include "media/mapping.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MAX_MAPPINGS = 1024,
+    NO_FILE = -1,
+};
+
+/* The signal handler reads these, so there are no locks. */
+typedef struct Mapping {
+    atomic_bool taken;
+    _Atomic(uint8_t *) start; /* NULL until the rest is set */
+    atomic_size_t size;
+    atomic_int fd;
+    _Atomic uint64_t end; /* in the file */
+} Mapping;
+
+static Mapping mappings[MAX_MAPPINGS];
+static atomic_bool allowed;
+static atomic_int lost_from = NO_FILE;
+
+static void on_lost_page(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    const int saved = errno;
+    for (Mapping *m = mappings; m < mappings + MAX_MAPPINGS && info->si_code > 0; m++) {
+        uint8_t *start = m->start;
+        const size_t size = m->size;
+        if (!start || (uintptr_t)info->si_addr - (uintptr_t)start >= size || start != m->start)
+            continue;
+        lost_from = m->fd;
+        if (mmap(start, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == start) {
+            errno = saved;
+            return;
+        }
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void vmaf_mapping_allow(void)
+{
+    const struct sigaction action = {.sa_sigaction = on_lost_page, .sa_flags = SA_SIGINFO};
+    allowed = !sigaction(SIGBUS, &action, NULL);
+}
+
+static Mapping *take_mapping(void)
+{
+    for (Mapping *m = mappings; m < mappings + MAX_MAPPINGS; m++) {
+        if (!atomic_exchange(&m->taken, true))
+            return m;
+    }
+    return NULL;
+}
+
+static bool is_shorter(int fd, uint64_t size)
+{
+    struct stat status;
+    return fstat(fd, &status) || (uint64_t)status.st_size < size;
+}
+
+/* Waits for the storage here, in order, rather than on the workers. Without this call, which came
+ * with Linux 5.14, a fault for every few pages would cost more than a copy. */
+static bool fetch(void *start, size_t size)
+{
+#ifdef MADV_POPULATE_READ
+    return !madvise(start, size, MADV_POPULATE_READ);
+#else
+    (void)start;
+    (void)size;
+    return false;
+#endif
+}
+
+static void unmap(Mapping *m)
+{
+    munmap(atomic_exchange(&m->start, NULL), m->size);
+    m->taken = false;
+}
+
+void *vmaf_mapping_open(const VmafSource *source, size_t size, size_t urgent, const uint8_t **bytes)
+{
+    if (!allowed || !source->seekable || is_shorter(source->fd, source->position + size))
+        return NULL;
+    Mapping *m = take_mapping();
+    if (!m)
+        return NULL;
+    const size_t lead = source->position % (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *start = mmap(NULL, lead + size, PROT_READ, MAP_SHARED, source->fd,
+                          (off_t)(source->position - lead));
+    if (start == MAP_FAILED) {
+        m->taken = false;
+        return NULL;
+    }
+    m->size = lead + size;
+    m->fd = source->fd;
+    m->end = source->position + size;
+    m->start = start;
+    *bytes = start + lead;
+    if (!fetch(start, lead + urgent)) {
+        unmap(m);
+        return NULL;
+    }
+    return m;
+}
+
+/* What a cut takes from the file's new last page reads as zeros, with no signal. */
+static void notice_cut(const Mapping *m)
+{
+    if (is_shorter(m->fd, m->end))
+        lost_from = m->fd;
+}
+
+void vmaf_mapping_close(void *mapping)
+{
+    notice_cut(mapping);
+    unmap(mapping);
+}
+
+int vmaf_mapping_check(const VmafSource *source)
+{
+    for (const Mapping *m = mappings; m < mappings + MAX_MAPPINGS && allowed; m++) {
+        if (m->start)
+            notice_cut(m);
+    }
+    if (lost_from != source->fd)
+        return 0;
+    return vmaf_messages_fail(source->messages, -EIO,
+                              "%s was cut short or became unreadable while it was being scored",
+                              source->name);
+}

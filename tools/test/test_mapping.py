@@ -1,0 +1,81 @@
+"""Large frames of a file are scored where they lie, to the same effect as those of a pipe."""
+
+import os
+import random
+import subprocess
+from pathlib import Path
+
+from support import BAD_FRAMES, EARLIER_LOG, FAILED, PAIR, REF, TIMEOUT, VMAF, CliTest, main
+
+W, H = 1281, 1025
+SAMPLES = W * H + 2 * 641 * 513
+FEATURES = ("-n", "--feature=psnr", "--feature=motion", "--feature=vif", "--feature=adm")
+
+
+def noise(seed, depth, frames=3, pad=""):
+    """With words, the second frame lies at an odd address if the first is at an even one."""
+    clip = f"YUV4MPEG2 W{W} H{H} F25:1 C420{'p10' if depth > 8 else ''}{pad}\n".encode()
+    for index in range(frames):
+        data = bytearray(random.Random(seed + index).randbytes(SAMPLES << (depth > 8)))
+        if depth > 8:
+            data[1::2] = data[1::2].translate(bytes(range(4)) * 64)
+        clip += b"FRAME" + b" Xa" * min(index, 1) + b"\n" + data
+    return clip
+
+
+class Mapping(CliTest):
+    def test_the_scores_are_those_of_a_team_that_copies(self):
+        for depth in (8, 10):
+            self.write_pair(noise(0, depth), noise(9, depth, pad=" Xb"))
+            copied = self.log(*PAIR, *FEATURES, "--threads=24")
+            for threads in (0, 2):
+                self.assertEqual(self.log(*PAIR, *FEATURES, f"--threads={threads}"), copied)
+
+    def test_a_bad_sample_is_named_in_a_plane_that_is_not_scored(self):
+        for pad in ("", " Xb"):
+            clip = bytearray(noise(9, 10, pad=pad))
+            clip[-1] = 8
+            self.write_pair(noise(0, 10), bytes(clip))
+            self.refuses(BAD_FRAMES, "frame 2 has a Cr sample", *PAIR, "-n", "--feature=vif")
+
+    def test_a_frame_that_lacks_its_last_byte_is_refused(self):
+        self.write_pair(noise(0, 8), noise(9, 8)[:-1])
+        self.refuses(BAD_FRAMES, "frame 2", *PAIR, "-n", "--feature=vif")
+
+    def cut_while_scored(self, keep, restore):
+        """The reference loses bytes of its only frame while the command waits for the encode's."""
+        ref, dis = noise(0, 8, frames=1), noise(9, 8, frames=2)
+        self.write("ref.y4m", ref)
+        self.write("log.json", EARLIER_LOG)
+        path = (self.folder / "ref.y4m").resolve()
+        flags = [*REF, "-d-", *FEATURES, *self.backend, "--threads=0", "-olog.json"]
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen([VMAF, *flags], cwd=self.folder, env=self.env, **pipes) as run:
+            # No pipe holds this much, so the command has come to this frame when the write ends.
+            run.stdin.write(dis[: len(ref) - 1])
+            run.stdin.flush()
+            if str(path) not in Path(f"/proc/{run.pid}/maps").read_text():
+                run.kill()
+                self.skipTest("this system does not map the file")
+            os.truncate(path, keep(len(ref)))
+            run.stdin.write(dis[len(ref) - 1 : -1])
+            run.stdin.flush()
+            if restore:
+                self.write("ref.y4m", ref)
+            errors = run.communicate(dis[-1:], timeout=TIMEOUT)[1].decode()
+        self.assertIn("ref.y4m was cut short or became unreadable", errors)
+        self.assertEqual(run.returncode, FAILED)
+        self.assertEqual(self.files()["log.json"], EARLIER_LOG)
+
+    def test_a_file_that_is_emptied_gives_an_error_and_no_scores(self):
+        self.cut_while_scored(lambda size: 0, restore=False)
+
+    def test_so_does_one_that_loses_a_byte(self):
+        self.cut_while_scored(lambda size: size - 1, restore=False)
+
+    def test_so_does_one_that_is_whole_again_by_the_end(self):
+        self.cut_while_scored(lambda size: size // 2, restore=True)
+
+
+if __name__ == "__main__":
+    main()
