@@ -30,6 +30,17 @@ static void add_pass(VmafTasks *tasks, unsigned plan, const VmafPlannedPass *pla
     tasks->scratch_size = VMAF_MAX(tasks->scratch_size, planned->pass.needs.scratch_size);
 }
 
+static void add_passes(VmafTasks *tasks, const VmafPlan *const *plans, unsigned n_plans, bool first)
+{
+    for (unsigned p = 0; p < n_plans; p++) {
+        for (unsigned i = 0; i < plans[p]->n_passes; i++) {
+            const VmafPlannedPass *planned = &plans[p]->passes[i];
+            if (planned->place == VMAF_ON_HOST && planned->pass.needs.goes_first == first)
+                add_pass(tasks, p, planned);
+        }
+    }
+}
+
 /* A joint pass keeps its sums after its scratch. */
 static size_t sums_offset(const VmafPass *joint)
 {
@@ -57,12 +68,8 @@ int vmaf_tasks_open(VmafTasks *tasks, const VmafPlan *const *plans, unsigned n_p
     *tasks = (VmafTasks){calloc(n_passes + 1, sizeof(VmafTask))};
     if (!tasks->list)
         return vmaf_fail_memory();
-    for (unsigned p = 0; p < n_plans; p++) {
-        for (unsigned i = 0; i < plans[p]->n_passes; i++) {
-            if (plans[p]->passes[i].place == VMAF_ON_HOST)
-                add_pass(tasks, p, &plans[p]->passes[i]);
-        }
-    }
+    add_passes(tasks, plans, n_plans, true);
+    add_passes(tasks, plans, n_plans, false);
     int err = 0;
     for (VmafTask *task = tasks->list; task->n_sharers && !err; task++)
         err = task->n_sharers > 1 ? open_joint_pass(tasks, task) : 0;

@@ -56,6 +56,9 @@ typedef struct VmafNeeds {
     unsigned ref_history, dist_history;  /* earlier pictures that `measure` reads */
     unsigned reach_before, reach_after;  /* neighbours whose values `derive` reads */
     uint32_t outputs[VMAF_MAX_VARIANTS]; /* bit i is set when output i is produced */
+    /* It runs before a frame's other passes: it is long, and brings the pictures into the cache
+     * without waiting for them. */
+    bool goes_first;
 } VmafNeeds;
 
 /* One input over time: at[0] is the frame's picture (NULL if no plane of it is read), and at[k] the

@@ -32,6 +32,7 @@ typedef struct Walk {
     Depth depth; /* known at compile time */
     int bpc, low_bits, width;
     const void *earlier[2], *later[2]; /* the last two rows that the taps reach */
+    const char *next[4];               /* those of the next walk */
     Split *above, *middle;
     Line before[2]; /* of the previous columns */
     vint totals[2];
@@ -109,6 +110,9 @@ VMAF_INLINE vint subtract_wide(vint a, vint b)
 VMAF_INLINE void make_lines(const Walk *w, int x, const Reflection *edge, Line lines[2])
 {
     const Pairs last = load_pairs(w, x, edge);
+    UNROLLED
+    for (int i = 0; i < 4 && !edge; i++)
+        __builtin_prefetch(w->next[i] + (x << (w->depth != BYTES)), 0, 2);
     const ptrdiff_t at = (ptrdiff_t)((size_t)x / LANES_16) * count_planes(w->depth);
     Split rows[2], others[2];
     filter_down(w, at, last.of[0], w->depth == WIDE_WORDS ? 0 : 1 << (w->bpc - 1), rows);
@@ -200,6 +204,8 @@ VMAF_INLINE uint64_t plane_sad(const VmafPicture *earlier, const VmafPicture *la
             const int row = vmaf_mirror(VMAF_MIN(top + y, height - 1) + MOTION_RADIUS, height);
             w.earlier[y] = vmaf_picture_row(earlier, 0, row);
             w.later[y] = vmaf_picture_row(later, 0, row);
+            w.next[y] = vmaf_picture_row(earlier, 0, VMAF_MIN(row + 2, height - 1));
+            w.next[2 + y] = vmaf_picture_row(later, 0, VMAF_MIN(row + 2, height - 1));
         }
         add_vector(&w, 0, &edges[0]);
         int x = LANES_16;

@@ -100,6 +100,7 @@ static int init(void *state, const VmafSetup *setup, VmafNeeds *needs)
     }
     needs->scratch_size = vmaf_vif_scratch_size(s);
     needs->sums_size = sizeof(VifSums);
+    needs->goes_first = true;
     return 0;
 }
 
