@@ -68,6 +68,7 @@ def assert_as_command(result, reference, distorted, *flags):
     for name, values in result.items():
         assert values.tolist() == [frame["metrics"][name] for frame in log["frames"]], name
     assert result.aggregates == log["aggregate_metrics"]
+    assert "aggregates" not in result.info
 
 
 def encode(source, target, *options):

@@ -22,7 +22,7 @@ from vmaf._waiting import in_background
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-NOT_INFO = ("metrics", "log", "gates", "passed")  # of a summary's result
+NOT_INFO = ("metrics", "aggregates", "log", "gates", "passed")  # of a summary's result
 SCORING = Stage("score", "scores")
 PRODUCING = Stage("next frames", "frames")
 END = object()

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "job/text.h"
+#include "libvmaf/aggregates.h"
 #include "libvmaf/output.h"
 
 enum {
@@ -79,6 +80,19 @@ static json_t *metrics_json(const VmafJob *job, const VmafEncode *encode)
     for (const VmafScoreColumn *column = encode->columns; column; column = column->next)
         metrics = put_named(metrics, column->logged_name, metric_json(job, column));
     return metrics;
+}
+
+/* A result without aggregates has no member for them. */
+static json_t *put_aggregates(json_t *result, const VmafEncode *encode)
+{
+    const char *name;
+    double value;
+    if (vmaf_aggregate_at(encode->vmaf, 0, &name, &value))
+        return result;
+    json_t *aggregates = json_object();
+    for (unsigned i = 0; !vmaf_aggregate_at(encode->vmaf, i, &name, &value); i++)
+        aggregates = put_named(aggregates, name, vmaf_number_json(value));
+    return put(result, "aggregates", aggregates);
 }
 
 static const VmafScoreColumn *column_named(const VmafEncode *encode, const char *name)
@@ -197,7 +211,8 @@ static json_t *result_json(const VmafJob *job, unsigned i)
     r = put(r, "gates", encode->verdicts ? json_incref(encode->verdicts) : json_array());
     r = put(r, "passed", json_boolean(passed));
     r = put(r, "worst_block", worst_block_json(job, encode));
-    return put(r, "metrics", metrics_json(job, encode));
+    r = put(r, "metrics", metrics_json(job, encode));
+    return put_aggregates(r, encode);
 }
 
 static json_t *settings_json(const VmafJob *job)

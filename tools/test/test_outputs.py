@@ -1,10 +1,11 @@
 """Logs, and the scores on standard output."""
 
+import math
 import os
 import unittest
 from pathlib import Path
 
-from support import FAILED, PAIR, PSNR, CliTest, expected_psnr, linear_model, main
+from support import FAILED, PAIR, PSNR, REF, CliTest, expected_psnr, linear_model, main
 
 STARTS = {"xml": "<VMAF ", "json": '{\n  "version"', "csv": "Frame,", "sub": "{0}{1}frame"}
 
@@ -110,6 +111,40 @@ class Scores(CliTest):
                 done = self.vmaf(*PAIR, *PSNR, *flags, stdout=full)
             self.assertEqual(done.returncode, FAILED)
             self.assertRegex(done.stderr, r"\Avmaf: error: .*No space.*\n\Z")
+
+
+class Aggregates(CliTest):
+    APSNR = ("-n", "--feature=psnr=enable_apsnr=true")
+
+    def setUp(self):
+        super().setUp()
+        frames = expected_psnr(self.ref, self.dis)
+        errors = {name: [10 ** (-frame[name] / 10) for frame in frames] for name in frames[0]}
+        self.values = {f"a{name}": -10 * math.log10(sum(e) / len(e)) for name, e in errors.items()}
+        self.lines = "".join(f"{name}: {value:f}\n" for name, value in self.values.items())
+
+    def test_they_are_printed_after_the_means(self):
+        self.assertEqual(
+            self.succeeds(*PAIR, *self.APSNR), self.succeeds(*PAIR, *PSNR) + self.lines
+        )
+        self.assertEqual(self.succeeds(*PAIR, *self.APSNR, "-o", "log"), "")
+
+    def test_those_of_a_models_extractor_are_printed(self):
+        self.write("m.json", linear_model())
+        printed = self.succeeds(*PAIR, "-mpath=m.json:psnr.enable_apsnr=true")
+        self.assertEqual(printed, self.succeeds(*PAIR, "-mpath=m.json") + self.lines)
+
+    def test_each_encode_has_its_own(self):
+        args = (*REF, "-dref.y4m", "-ddis.y4m", "-q", *self.APSNR)
+        self.assertIn(f"\ndis.y4m: apsnr_y: {self.values['apsnr_y']:f}\n", self.succeeds(*args))
+        same, other = (result["aggregates"] for result in self.summary(*args)["results"])
+        self.assertEqual(same, self.log(*REF, "-dref.y4m", "-q", *self.APSNR)["aggregate_metrics"])
+        self.assertEqual(list(other), list(self.values))
+        for name, value in self.values.items():
+            self.assertAlmostEqual(other[name], value, places=9)
+
+    def test_a_summary_without_any_has_no_member_for_them(self):
+        self.assertNotIn("aggregates", self.result(*PAIR, *PSNR))
 
 
 if __name__ == "__main__":

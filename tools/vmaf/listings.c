@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "job/text.h"
+#include "libvmaf/aggregates.h"
 #include "libvmaf/catalog.h"
 #include "libvmaf/output.h"
 
@@ -77,6 +78,17 @@ void print_feature_scores(FILE *stream, const VmafJob *job, const VmafEncode *en
             continue;
         print_name(stream, job, encode, column->logged_name);
         print_score(stream, job, ": ", column->mean);
+        fputc('\n', stream);
+    }
+}
+
+void print_aggregates(FILE *stream, const VmafJob *job, const VmafEncode *encode)
+{
+    const char *name;
+    double value;
+    for (unsigned i = 0; !vmaf_aggregate_at(encode->vmaf, i, &name, &value); i++) {
+        print_name(stream, job, encode, name);
+        print_score(stream, job, ": ", value);
         fputc('\n', stream);
     }
 }

@@ -11,6 +11,9 @@ void print_model_scores(FILE *stream, const VmafJob *job, const VmafEncode *enco
 /* The mean of every other column of the log. */
 void print_feature_scores(FILE *stream, const VmafJob *job, const VmafEncode *encode);
 
+/* The values of the whole clip, such as APSNR. */
+void print_aggregates(FILE *stream, const VmafJob *job, const VmafEncode *encode);
+
 bool is_model_name(const VmafMetrics *metrics, const char *name);
 
 void print_features(FILE *stream);

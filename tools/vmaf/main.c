@@ -46,6 +46,8 @@ static void print_results(const VmafJob *job, const Settings *settings, bool wat
             print_model_scores(on_stdout ? stdout : stderr, job, encode);
         if (on_stdout && (config->no_prediction || config->recipe.n_features))
             print_feature_scores(stdout, job, encode);
+        if (on_stdout)
+            print_aggregates(stdout, job, encode);
     }
     fflush(stdout);
     if (settings->profile)
