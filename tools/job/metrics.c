@@ -185,8 +185,10 @@ static const VmafRecipeEntry *default_model(const VmafMessages *messages)
             return &official_default;
     }
     vmaf_messages_warn(messages,
-                       "%s is not installed, so the score is that of its stand-in, %s; get the "
-                       "real model with `tools/dev models`, or set VMAF_MODEL_PATH to its folder",
+                       "%s is not installed, so the score is that of its stand-in, %s; set "
+                       "VMAF_MODEL_PATH to a folder that has the real model from "
+                       "github.com/Netflix/vmaf or, with the Python package, run "
+                       "`python -m vmaf models --download`",
                        official_default.version, stand_in.version);
     return &stand_in;
 }

@@ -15,6 +15,7 @@ from support import (
     make_pair,
 )
 
+ADVICE = "VMAF_MODEL_PATH.*github.com/Netflix/vmaf.*`python -m vmaf models --download`"
 MOTION = "VMAF_integer_feature_motion2_score"
 
 
@@ -88,8 +89,12 @@ class Models(CliTest):
 
     def test_without_the_official_model_the_stand_in_scores_under_its_own_name(self):
         self.skip_unless("missing", "vmaf_v0.6.1")
-        log = self.log(*PAIR, "-q", warning="vmaf_v0.6.1.*vmaf_approx.*tools/dev models")
+        log = self.log(*PAIR, "-q", warning=f"vmaf_v0.6.1.*vmaf_approx.*{ADVICE}")
         self.assertEqual(log, self.log(*PAIR, "-mversion=vmaf_approx:name=vmaf_approx"))
+
+    def test_the_list_says_how_to_get_missing_models(self):
+        self.skip_unless("missing", "vmaf_v0.6.1")
+        self.assertRegex(self.succeeds("--list-models"), f"(?s){ADVICE}")
 
     def test_a_model_asked_for_by_name_is_never_replaced(self):
         self.skip_unless("missing", "vmaf_v0.6.1")

@@ -120,7 +120,8 @@ void print_models(FILE *stream)
         missing |= !model.available;
     }
     if (missing)
-        fputs("\nGet the missing ones with `tools/dev models`, or set VMAF_MODEL_PATH to their "
-              "folder.\n",
+        fputs("\nSet VMAF_MODEL_PATH to a folder that has the missing ones from "
+              "github.com/Netflix/vmaf\n"
+              "or, with the Python package, run `python -m vmaf models --download`.\n",
               stream);
 }

@@ -92,8 +92,9 @@ static int load_named(Load *load, const char *name)
     char path[PATH_MAX];
     if (!vmaf_model_locate(named, path))
         return vmaf_fail(-EINVAL,
-                         "model %s is not installed: run `tools/dev models` to download it, or set "
-                         "VMAF_MODEL_PATH to a folder that has %s.json",
+                         "model %s is not installed: set VMAF_MODEL_PATH to a folder that has "
+                         "%s.json from github.com/Netflix/vmaf or, with the Python package, run "
+                         "`python -m vmaf models --download`",
                          name, name);
     return load_file(load, path);
 }

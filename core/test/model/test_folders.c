@@ -71,7 +71,9 @@ static void a_missing_model_says_how_to_get_it(void **state)
     set_environment("::", "");
     plant("toy.json"); /* an empty entry does not mean the working folder */
     VmafModel *model;
-    assert_fails(vmaf_model_load(&model, NULL, "toy"), -EINVAL, "`tools/dev models`");
+    assert_fails(vmaf_model_load(&model, NULL, "toy"), -EINVAL,
+                 "set VMAF_MODEL_PATH to a folder that has toy.json from github.com/Netflix/vmaf "
+                 "or, with the Python package, run `python -m vmaf models --download`");
 }
 
 static void the_catalog_tells_embedded_from_available(void **state)
