@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import signal
 import sys
 import warnings
@@ -19,7 +20,7 @@ def say(message: object) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def main(words: list[str]) -> int:
+def dispatch(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="python -m vmaf", epilog="To score one pair, use the command `vmaf`."
     )
@@ -30,10 +31,23 @@ def main(words: list[str]) -> int:
             module = importlib.import_module(f"vmaf._cli.{name}")
             module.declare(command)
     arguments = parser.parse_args(words)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        return int(module.run(arguments))
+
+
+def main(words: list[str]) -> int:
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-            return int(module.run(arguments))
+        try:
+            return dispatch(words)
+        finally:
+            print(end="", flush=True)  # at exit, a failure could not be caught
+    except BrokenPipeError:
+        # The reader has left. Python would try again at exit to write what is buffered.
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        for descriptor in (1, 2):
+            os.dup2(nowhere, descriptor)
+        return 128 + signal.SIGPIPE
     except (VmafError, OSError, ModuleNotFoundError) as error:
         say(f"error: {error}")
         return 1
