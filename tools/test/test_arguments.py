@@ -124,6 +124,11 @@ class Information(CliTest):
         self.assertIn("--reference", flags)
         self.assertEqual([flag for flag in flags if f"`{flag}" not in manual], [])
 
+    def test_the_help_has_every_cpumask_bit_of_the_manual(self):
+        manual = (Path(__file__).resolve().parents[2] / "doc" / "cli.md").read_text()
+        (bits,) = re.findall(r"`--cpumask MASK`.*: (32 .*)\. \|", manual)
+        self.assertIn(bits, " ".join(self.succeeds("--help").split()))
+
     def test_features_are_listed_with_their_options(self):
         listing = self.succeeds("--list-features")
         self.assertRegex(listing, r"(?m)^psnr: .+\n(  .*\n)*  enable_chroma: .*default true\n")

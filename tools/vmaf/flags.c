@@ -303,7 +303,9 @@ const Flag flags[] = {
 
     {"threads", 0, "N", "worker threads (default: one per core); 0 starts none",
      NUMBER(job.context.n_threads, 0, VMAF_JOB_MAX_THREADS), .heading = "Speed"},
-    {"cpumask", 0, "MASK", "turn instruction sets off: 16 AVX-512, 8 AVX2, 1 NEON, -1 all",
+    {"cpumask", 0, "MASK",
+     "turn instruction sets off: 32 the Ice Lake additions to AVX-512,\n"
+     "16 AVX-512, 8 AVX2, 1 NEON, -1 all",
      set_mask, FIELD(job.context.cpumask)},
     {"backend", 0, "NAME",
      "auto (default): the GPU if it works, or else the CPU\n"
