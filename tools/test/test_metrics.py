@@ -164,6 +164,17 @@ class Features(CliTest):
         ):
             self.refuses(FAILED, "one encode at a time", *PAIR, "-dref.y4m", "-o{name}", flag)
 
+    def test_a_model_file_cannot_make_two_encodes_share_their_heat_maps(self):
+        self.write_pair(*2 * [b"YUV4MPEG2 W216 H216 Cmono\nFRAME\n" + bytes(216 * 216)])
+        options = [{"heatmaps_path": "maps"}]
+        self.write("m.json", linear_model("Cambi_feature_cambi_score", feature_opts_dicts=options))
+        args = (*PAIR, "-q", "-mpath=m.json")
+        cause = 'heatmaps_path takes one encode at a time.*"maps"'
+        self.refuses(BAD_FRAMES, cause, *args, "-dref.y4m", "-o{name}")
+        self.assertFalse((self.folder / "maps").exists())
+        self.succeeds(*args)
+        self.assertEqual(len(list((self.folder / "maps").iterdir())), 5)
+
     def test_the_librarys_warnings_are_shown(self):
         self.assert_psnr(self.ref, self.dis, "--feature=psnr=enable_mse=true", warning="psnr")
 

@@ -26,6 +26,7 @@ typedef struct VmafOption {
     double min, max;            /* inclusive */
     const char *const *choices; /* ends with NULL */
     bool late;                  /* requests that differ only in late options share one pass */
+    bool output_folder;         /* a string that names where one context's files go */
 } VmafOption;
 
 const VmafOption *vmaf_option_find(const VmafOption *table, const char *name);

@@ -2,6 +2,9 @@
 
 #include "libvmaf/ladder.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 #include "engine/context.h"
 #include "picture/picture.h"
 
@@ -25,6 +28,53 @@ static int check_list(VmafContext *const *contexts, unsigned count)
         for (unsigned k = 0; k < i; k++) {
             if (contexts[k] == contexts[i])
                 return vmaf_fail(-EINVAL, "contexts %u and %u of the ladder are the same", k, i);
+        }
+    }
+    return 0;
+}
+
+/* The folder that a request writes to, or NULL. Sets *key to the option that names it. */
+static const char *folder_of(const VmafRequest *request, const char **key)
+{
+    for (const VmafOption *o = request->extractor->options; o && o->name; o++) {
+        if (o->output_folder) {
+            *key = o->name;
+            return *(const char *const *)((const char *)request->options + o->offset);
+        }
+    }
+    return NULL;
+}
+
+static bool same_folder(const char *a, const char *b)
+{
+    struct stat x, y;
+    return !strcmp(a, b) ||
+           (!stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino);
+}
+
+static bool writes_to(const VmafPlan *plan, const char *folder)
+{
+    for (unsigned r = 0; r < plan->n_requests; r++) {
+        const char *key, *own = folder_of(&plan->requests[r].request, &key);
+        if (own && same_folder(own, folder))
+            return true;
+    }
+    return false;
+}
+
+static int check_folders(VmafContext *const *contexts, unsigned count)
+{
+    for (unsigned i = 1; i < count; i++) {
+        const VmafPlan *plan = &contexts[i]->plan;
+        for (unsigned r = 0; r < plan->n_requests; r++) {
+            const char *key, *folder = folder_of(&plan->requests[r].request, &key);
+            for (unsigned k = 0; folder && k < i; k++) {
+                if (writes_to(&contexts[k]->plan, folder))
+                    return vmaf_fail(-EINVAL,
+                                     "%s takes one encode at a time, since encodes %u and %u "
+                                     "would overwrite each other's files in \"%s\"",
+                                     key, k, i, folder);
+            }
         }
     }
     return 0;
@@ -61,6 +111,8 @@ int vmaf_ladder_join(VmafContext *const *contexts, unsigned count, const VmafPic
     int err = check_list(contexts, count);
     if (err || !count)
         return vmaf_log_result(NULL, err);
+    if ((err = check_folders(contexts, count)))
+        return vmaf_log_result(&contexts[0]->log, err);
     VmafCrew *crew = crew_create(count);
     if (!crew)
         return vmaf_log_result(&contexts[0]->log, vmaf_fail_memory());
@@ -68,6 +120,8 @@ int vmaf_ladder_join(VmafContext *const *contexts, unsigned count, const VmafPic
     const VmafRange range = vmaf_trace_stage(VMAF_STAGE_SET_UP, VMAF_NO_FRAME);
     for (unsigned i = 0; i < count && !err; i++)
         err = vmaf_log_result(&contexts[i]->log, enlist(crew, contexts[i], format));
+    if (!err) /* two names of a new folder can be matched only now that it exists */
+        err = vmaf_log_result(&contexts[0]->log, check_folders(contexts, count));
     if (!err && crew->size)
         err = vmaf_log_result(&contexts[0]->log, vmaf_crew_start(crew));
     vmaf_range_end(range);

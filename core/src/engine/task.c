@@ -53,8 +53,6 @@ static int open_joint_pass(VmafTasks *tasks, VmafTask *task)
     task->joint = (VmafPass){own->extractor, own->setup};
     task->joint.setup.n_dist = task->n_sharers;
     const int err = vmaf_pass_open(&task->joint);
-    if (err == -EINVAL) /* these options allow one distorted picture only, so each runs alone */
-        return 0;
     const size_t size = sums_offset(&task->joint) + task->n_sharers * own->needs.sums_size;
     tasks->scratch_size = VMAF_MAX(tasks->scratch_size, size);
     return err;

@@ -5,6 +5,7 @@
 
 #include "feature/cambi/cambi.h"
 #include "feature/request.h"
+#include "libvmaf/ladder.h"
 #include "support.h"
 
 extern const VmafExtractor vmaf_cambi_extractor;
@@ -266,6 +267,58 @@ static void heat_maps_hold_each_frame_at_its_place(void **state)
     assert_int_equal(rmdir(parent), 0);
 }
 
+static VmafContext *open_with_heat_maps(const char *parent, const char *rest)
+{
+    char options[128];
+    (void)snprintf(options, sizeof(options), "heatmaps_path=%s/%s", parent, rest);
+    VmafContext *vmaf;
+    assert_ok(vmaf_init(&vmaf, (VmafConfiguration){0}));
+    assert_ok(vmaf_use_feature(vmaf, "cambi", test_options(options)));
+    return vmaf;
+}
+
+static void each_context_of_a_ladder_needs_its_own_folder(void **state)
+{
+    (void)state;
+    char parent[] = "/tmp/vmaf-cambi-XXXXXX", folder[64];
+    assert_non_null(mkdtemp(parent));
+    const VmafPictureFormat format = {VMAF_PIX_FMT_YUV400P, 8, 321, 241};
+    static const char *const clashes[] = {"0", "0:window_size=31", "./0/"};
+    for (size_t i = 0; i < VMAF_COUNT(clashes); i++) {
+        VmafContext *pair[] = {open_with_heat_maps(parent, "0"),
+                               open_with_heat_maps(parent, clashes[i])};
+        assert_fails(vmaf_ladder_join(pair, 2, &format), -EINVAL,
+                     "heatmaps_path takes one encode at a time");
+        assert_ok(vmaf_close(pair[0]));
+        assert_ok(vmaf_close(pair[1]));
+    }
+
+    VmafContext *pair[] = {open_with_heat_maps(parent, "0"), open_with_heat_maps(parent, "1")};
+    assert_ok(vmaf_ladder_join(pair, 2, &format));
+    for (unsigned frame = 0; frame < 2; frame++) {
+        VmafPicture ref = test_picture(&format, grey, frame);
+        VmafPicture dist[] = {test_picture(&format, grey, frame),
+                              test_picture(&format, grey_then_ramp, frame)};
+        assert_ok(vmaf_ladder_read_pictures(pair, 2, &ref, dist, frame));
+    }
+    for (int i = 0; i < 2; i++) {
+        assert_ok(vmaf_read_pictures(pair[i], NULL, NULL, 0));
+        assert_ok(vmaf_close(pair[i]));
+        (void)snprintf(folder, sizeof(folder), "%s/%d", parent, i);
+        for (int k = 0; k < CAMBI_SCALES; k++) {
+            const size_t w = (320 >> k) + 1, h = (240 >> k) + 1;
+            uint16_t *samples = take_heatmap(folder, k, w, h);
+            bool banded = false;
+            for (size_t s = 0; s < 2 * w * h; s++)
+                banded |= samples[s] > 0;
+            assert_int_equal(banded, i);
+            free(samples);
+        }
+        assert_int_equal(rmdir(folder), 0);
+    }
+    assert_int_equal(rmdir(parent), 0);
+}
+
 static void one_long_side_is_enough(void **state)
 {
     (void)state;
@@ -301,6 +354,7 @@ int main(void)
         cmocka_unit_test(reciprocals_round_as_in_libvmaf),
         cmocka_unit_test(visible_steps_follow_the_display),
         cmocka_unit_test(heat_maps_hold_each_frame_at_its_place),
+        cmocka_unit_test(each_context_of_a_ladder_needs_its_own_folder),
         cmocka_unit_test(one_long_side_is_enough),
         cmocka_unit_test(what_cannot_work_is_refused),
     };

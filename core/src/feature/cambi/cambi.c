@@ -38,7 +38,7 @@ static const VmafOption options[] = {
     {"full_ref", NULL, "also score the reference, and the banding added to it", VMAF_OPTION_BOOL,
      FIELD(full_ref), "false"},
     {"heatmaps_path", NULL, "folder to write a heat map of each scale to", VMAF_OPTION_STRING,
-     FIELD(heatmaps_path)},
+     FIELD(heatmaps_path), .output_folder = true},
     {"max_log_contrast", "mlc", "log2 of the largest step, in 10-bit codes", VMAF_OPTION_INT,
      FIELD(max_log_contrast), "2", 0, 5},
     {"src_height", "srch", "height at which full_ref analyses the reference", VMAF_OPTION_INT,
