@@ -87,8 +87,10 @@ static inline void find_reflection(int first, int width, Reflection *r)
 {
     const int count = r->count = VMAF_MIN(width, LANES_16);
     const int start = r->start = VMAF_MIN(VMAF_MAX(first, 0), width - count);
-    for (int i = 0; i < LANES_16; i++)
-        r->order[i] = (unsigned)(vmaf_mirror(first + i, width) - start) % LANES_16;
+    for (int i = 0; i < LANES_16; i++) { /* vmaf_mirror(), in a form that becomes vector code */
+        const int column = abs(first + i);
+        r->order[i] = (unsigned)(VMAF_MIN(column, 2 * (width - 1) - column) - start) % LANES_16;
+    }
 }
 
 VMAF_INLINE vint vload_reflected(const void *row, const Reflection *r, bool wide)

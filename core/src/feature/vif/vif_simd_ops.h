@@ -69,7 +69,7 @@ VMAF_INLINE vint vadd_high_bytes(vint sum, vint words)
 
 /* The operation in the lanes of a mask; elsewhere a, or false. */
 #define vadd_where_32(mask, a, b) _mm512_mask_add_epi32(a, mask, a, b)
-#define vor_where_32(mask, a, b) _mm512_mask_or_epi32(a, mask, a, b)
+#define vor3_where_32(mask, a, b, c) _mm512_mask_ternarylogic_epi32(a, mask, b, c, 0xfe)
 #define vgt_where_i32 _mm512_mask_cmpgt_epi32_mask
 
 /* The float of a positive value, whose 16 leading bits are not changed by rounding. */
@@ -91,7 +91,7 @@ VMAF_INLINE vint vhigh_halves(vint a, vint b)
 }
 
 #define vadd_where_32(mask, a, b) vadd_i32(a, vkeep_32(mask, b))
-#define vor_where_32(mask, a, b) vor(a, vkeep_32(mask, b))
+#define vor3_where_32(mask, a, b, c) vopaque(vor(a, vkeep_32(mask, vor(b, c))))
 #define vgt_where_i32(mask, a, b) vmask_and(mask, vgt_i32(a, b))
 
 /* The leading one clears the 17th bit, where any carry then stops. */

@@ -192,17 +192,21 @@ VMAF_INLINE vint explained(Moments m, int i)
 VMAF_INLINE bool find_powers_quickly(int n_limits, unsigned units, Moments m, Powers *powers,
                                      size_t at)
 {
+    vint q16[EIGHTHS]; /* all are begun first, for their long latency */
+    UNROLLED
+    for (int i = 0; i < EIGHTHS; i++)
+        q16[i] = vopaque(explained(m, i));
     vint doubt = vzero(); /* in the signs */
     UNROLLED
     for (int i = 0; i < 4; i++, at++) {
-        const vint q16[] = {explained(m, 2 * i), explained(m, 2 * i + 1)};
-        const vint low = veven_32(q16[0], q16[1]);
-        const vint whole = vstraddle_words(low, vodd_32(q16[0], q16[1]));
+        const vint *both = &q16[2 * (ptrdiff_t)i];
+        const vint low = veven_32(both[0], both[1]);
+        const vint whole = vstraddle_words(low, vodd_32(both[0], both[1]));
         const vint ref_variance = m.ref_variance->at[i];
         const vmask32 keeps = keeps_any(m, i);
         const vint near_whole = vsub_i32(vand(low, vset_i32(0xffff)), vset_i32(16));
         const vint high_gain = vsub_i32(ref_variance, vshr_i32(m.covariance->at[i], 2));
-        doubt = vor_where_32(keeps, doubt, vor(near_whole, high_gain));
+        doubt = vor3_where_32(keeps, doubt, near_whole, high_gain);
 
         const vint left = vsub_i32(m.dist_variance->at[i], whole);
         const vint noise = powers->noise.values[at] =
