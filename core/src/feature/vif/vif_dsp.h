@@ -5,8 +5,13 @@
 
 #include "feature/vif/vif.h"
 
+/* A taller band reads fewer rows twice. NEON's kernel needs its whole height in cache at once. */
 enum {
+#if defined(__x86_64__)
+    VIF_BAND_ROWS = 32,
+#else
     VIF_BAND_ROWS = 16,
+#endif
     VIF_WINDOW_ROWS = VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS,
 };
 
