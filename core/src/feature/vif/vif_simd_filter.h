@@ -89,8 +89,7 @@ VMAF_INLINE void filter_down(const Filter *f, const vint *pairs, ptrdiff_t step,
 VMAF_INLINE Quad filter_along(const Filter *filter, const Line *line, Tail *tail, Quad sums)
 {
     Filter f = *filter;
-    if (VEC_REGISTERS < 32) /* or else the taps are copied to the stack before each loop */
-        __asm__ volatile("" : "+r"(f.taps));
+    RELOAD(f.taps);
     const Reader halves[] = {start_reading(&line->halves[0], &tail->halves[0]),
                              start_reading(&line->halves[1], &tail->halves[1])};
     vint pairs[2] = {vzero(), read_back(halves[0], f.reach / 2)};

@@ -9,8 +9,7 @@
 
 /* Every half line is written, and then either read or skipped. One of these renews its tail. */
 
-#if VEC_BYTES == 64 /* A shifted load would straddle two cache lines, so lanes move in registers. \
-                     */
+#if VEC_BYTES == 64 /* A shifted load would span two cache lines, so lanes move in registers. */
 
 typedef struct HalfLine {
     vint words;

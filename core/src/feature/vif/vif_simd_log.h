@@ -82,43 +82,49 @@ VMAF_INLINE vint log_total(const vint *values, unsigned count)
 
 #else
 
-/* The same from a polynomial in the mantissa, about a point where the logarithm is a whole number.
- * The last step adds a power of two that rounds the result into the float's low bits. */
+/* The same from a polynomial in twice the mantissa, about a point where the logarithm is a whole
+ * number. The last step adds to a sum so large that it rounds to whole numbers; no entry is a tie.
+ */
 VMAF_INLINE vint log_total(const vint *values, unsigned count)
 {
-    static const float centre = 1.48133099F;
+    static const float centre = 2 * 1.48133099F;
     static const int log_centre = 1161;
-    static const float terms[] = {
-        -17.3807411F, 32.1034622F, -46.7960091F, 82.0651932F,
-        -153.3479F,   303.025269F, -673.242737F, 1994.58398F,
+    static const float all_terms[] = {
+        -17.3807411F / 256, 32.1034622F / 128, -46.7960091F / 64, 82.0651932F / 32,
+        -153.3479F / 16,    303.025269F / 8,   -673.242737F / 4,  1994.58398F / 2,
     };
+    const vint doubled = vset_i32(0x407fff00); /* every exponent here has the top bit */
     const vfloat rounder = vset_f32(0x1.8p23F);
-    vint exponents = vzero(), fractions = vzero();
+    const float *terms = all_terms;
+    vint exponents = vzero();
+    vfloat fractions[] = {rounder, rounder};
     ROLLED
     for (const vint *end = values + count; values < end; values += LOG_GROUP) {
+        RELOAD(terms);
+        vint bits[LOG_GROUP];
         vfloat x[LOG_GROUP], sum[LOG_GROUP];
         UNROLLED
+        for (int i = 0; i < LOG_GROUP; i++)
+            bits[i] = vopaque(vleading_bits(values[i]));
+        UNROLLED
         for (int i = 0; i < LOG_GROUP; i++) {
-            const vint bits = vleading_bits(values[i]);
-            exponents = vadd_i32(exponents, vshr_u32(bits, 23));
-            x[i] = vas_f32(vor(vand(bits, vset_i32(0x007fff00)), vbits(vset_f32(1)))) -
-                   vset_f32(centre);
+            exponents = vopaque(vadd_i32(exponents, vshr_u32(bits[i], 23)));
+            x[i] = vas_f32(vand(bits[i], doubled)) - vset_f32(centre);
             sum[i] = vset_f32(terms[0]);
         }
         UNROLLED
-        for (int k = 0; k < (int)VMAF_COUNT(terms) - 1; k++) {
+        for (int k = 0; k < (int)VMAF_COUNT(all_terms) - 1; k++) {
             UNROLLED
             for (int i = 0; i < LOG_GROUP; i++)
                 sum[i] = vas_f32(vopaque(vbits(vfma_f32(sum[i], x[i], vset_f32(terms[k + 1])))));
         }
         UNROLLED
         for (int i = 0; i < LOG_GROUP; i++)
-            fractions = vadd_i32(fractions, vbits(vfma_f32(sum[i], x[i], rounder)));
+            fractions[i % 2] = vfma_f32(sum[i], x[i], fractions[i % 2]);
     }
-    const vint excess =
-        vadd_i32(vbits(rounder), vset_i32(NOISE_EXPONENT * VIF_LOG_ONE - log_centre));
-    return vsub_i32(vadd_i32(vmul_i32(exponents, vset_i32(VIF_LOG_ONE)), fractions),
-                    vmul_i32(excess, vset_i32((int32_t)count)));
+    const int excess = (int)count * (NOISE_EXPONENT * VIF_LOG_ONE - log_centre);
+    return vadd_i32(vsub_i32(vmul_i32(exponents, vset_i32(VIF_LOG_ONE)), vset_i32(excess)),
+                    vround_f32((fractions[0] - rounder) + (fractions[1] - rounder)));
 }
 
 #endif

@@ -18,6 +18,14 @@ VMAF_INLINE ptrdiff_t next_rolled(ptrdiff_t i, int step)
     return i;
 }
 
+/* With few registers, makes a loop load constants through a pointer as it needs them. The compiler
+ * would copy them to the stack before the loop, and take them from there in every operation. */
+#if VEC_REGISTERS < 32
+#define RELOAD(pointer) __asm__ volatile("" : "+r"(pointer))
+#else
+#define RELOAD(pointer) (void)(pointer)
+#endif
+
 #ifdef SIMD_NEON
 #define vload_i32_as_f64(p) vcvtq_f64_s64(vmovl_s32(vload_half(p)))
 #else
@@ -39,6 +47,20 @@ VMAF_INLINE vint vstraddle_words(vint a, vint b)
     return _mm512_shrdi_epi32(a, b, 16);
 #else
     return vor(vshr_u32(a, 16), vshl_i32(b, 16));
+#endif
+}
+
+/* veven_32() and vodd_32() at once. */
+VMAF_INLINE void vdeal_32(vint a, vint b, vint *even, vint *odd)
+{
+#ifdef SIMD_AVX2
+    const vfloat first = vas_f32(_mm256_inserti128_si256(a, vhalf_lo(b), 1));
+    const vfloat second = vas_f32(_mm256_permute2x128_si256(a, b, 0x31));
+    *even = vbits(_mm256_shuffle_ps(first, second, 0x88));
+    *odd = vbits(_mm256_shuffle_ps(first, second, 0xdd));
+#else
+    *even = veven_32(a, b);
+    *odd = vodd_32(a, b);
 #endif
 }
 
