@@ -149,12 +149,15 @@ int vmaf_planar_check_row(const VmafSource *source, uint64_t index, unsigned pla
     const unsigned limit = (1u << bpc) - 1;
     if (bits_used(row, w) <= limit)
         return 0;
-    while (*row <= limit)
-        row++;
+    unsigned sample = 0; /* a mapped row can change between two looks at it */
+    for (unsigned x = 0; x < w && sample <= limit; x++)
+        sample = ((const volatile uint16_t *)row)[x];
+    if (sample <= limit)
+        return 0;
     return vmaf_messages_fail(source->messages, -ERANGE,
                               "%s: frame %" PRIu64 " has a %s sample of %u, but the range of %u "
                               "bits ends at %u; is the bit depth right?",
-                              source->name, index, names[plane], *row, bpc, limit);
+                              source->name, index, names[plane], sample, bpc, limit);
 }
 
 /* Sample x of a 4:1:1 chroma row at twice its width. The taps are Q7, for offsets -1 to 2. */

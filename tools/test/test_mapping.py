@@ -1,5 +1,6 @@
 """Large frames of a file are scored where they lie, to the same effect as those of a pipe."""
 
+import mmap
 import os
 import random
 import subprocess
@@ -41,6 +42,19 @@ class Mapping(CliTest):
     def test_a_frame_that_lacks_its_last_byte_is_refused(self):
         self.write_pair(noise(0, 8), noise(9, 8)[:-1])
         self.refuses(BAD_FRAMES, "frame 2", *PAIR, "-n", "--feature=vif")
+
+    def test_a_sample_that_comes_and_goes_is_refused_or_missed(self):
+        self.write("ref.yuv", bytes(16384 * 32 * 6))
+        flags = "-r ref.yuv -d ref.yuv -w 16384 -h 32 -p 444 -b 10 -n --feature=psnr --threads=0"
+        command = [VMAF, *flags.split(), *self.backend]
+        with open(self.folder / "ref.yuv", "r+b") as file, mmap.mmap(file.fileno(), 0) as clip:
+            for _ in range(30):
+                pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+                with subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes) as run:
+                    while run.poll() is None:
+                        for high_byte in (8, 0) * 1000:
+                            clip[-1] = high_byte
+                self.assertIn(run.returncode, (0, BAD_FRAMES))
 
     def cut_while_scored(self, keep, restore):
         """The reference loses bytes of its only frame while the command waits for the encode's."""
