@@ -17,7 +17,7 @@ def main(arguments: list[str]) -> int:
     options = {"enable_tests": "true", **cuda.options(build)}
     prepare.configured(build, [*packages.TEST, RUNTIME], options)
     targets = [cuda.target(build, "test/threads/test_threads_tsan")]
-    env = {"TSAN_OPTIONS": "halt_on_error=1:suppressions=core/test/threads/tsan.supp"}
+    env = {"TSAN_OPTIONS": "halt_on_error=1"}
     if options["enable_cuda"] == "true":
         targets.append(cuda.target(build, "test/cuda_sim/libcuda.so.1"))
         env |= dict.fromkeys(("VMAF_CUDA_SIM", "LD_LIBRARY_PATH"), str((build / targets[1]).parent))

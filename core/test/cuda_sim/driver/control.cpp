@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 
 namespace cuda_sim
 {
@@ -21,18 +22,20 @@ static uint64_t setting(const char *name, uint64_t fallback)
     return value;
 }
 
+// ThreadSanitizer sees call_once in uninstrumented code, but not a static variable's guard.
 Driver &driver()
 {
-    static Driver &state = *[] {
-        auto *fresh = new Driver;
+    static std::once_flag once;
+    static Driver *state;
+    std::call_once(once, [] {
+        state = new Driver;
         seed_random(setting("VMAF_SIM_SEED", 1));
-        fresh->failing_call = setting("VMAF_SIM_FAIL_CALL", 0);
-        fresh->sticky = setting("VMAF_SIM_FAIL_STICKY", 0);
-        fresh->devices = setting("VMAF_SIM_DEVICES", fresh->devices);
-        fresh->memory_size = setting("VMAF_SIM_MEMORY", fresh->memory_size);
-        return fresh;
-    }();
-    return state;
+        state->failing_call = setting("VMAF_SIM_FAIL_CALL", 0);
+        state->sticky = setting("VMAF_SIM_FAIL_STICKY", 0);
+        state->devices = setting("VMAF_SIM_DEVICES", state->devices);
+        state->memory_size = setting("VMAF_SIM_MEMORY", state->memory_size);
+    });
+    return *state;
 }
 
 // Every key is a C identifier, so nothing needs escaping.
