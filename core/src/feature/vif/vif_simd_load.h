@@ -75,8 +75,9 @@ VMAF_INLINE void prefetch_pairs(const Columns *c, const void *const rows[2], boo
 {
     const uintptr_t upper = (uintptr_t)rows[0], lower = (uintptr_t)rows[1];
     const uintptr_t ahead = ((uintptr_t)c->ahead << wide) + c->rows_ahead * (lower - upper);
+    const int size = TILE_COLUMNS << wide;
     UNROLLED
-    for (int i = 0; i < TILE_COLUMNS << wide; i += VMAF_ALIGNMENT) {
+    for (int i = 0; i < size; i += VMAF_ALIGNMENT) {
         // NOLINTBEGIN(performance-no-int-to-ptr)
         __builtin_prefetch((const void *)(upper + ahead - i), 0, 2);
         __builtin_prefetch((const void *)(lower + ahead - i), 0, 2);
