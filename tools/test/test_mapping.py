@@ -47,7 +47,7 @@ class Mapping(CliTest):
         self.write("ref.yuv", bytes(16384 * 32 * 6))
         flags = "-r ref.yuv -d ref.yuv -w 16384 -h 32 -p 444 -b 10 -n --feature=psnr --threads=0"
         command = [VMAF, *flags.split(), *self.backend]
-        with open(self.folder / "ref.yuv", "r+b") as file, mmap.mmap(file.fileno(), 0) as clip:
+        with (self.folder / "ref.yuv").open("r+b") as file, mmap.mmap(file.fileno(), 0) as clip:
             for _ in range(30):
                 pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
                 with subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes) as run:
