@@ -68,15 +68,19 @@ VMAF_INLINE vmask32 vfirst_32(int count)
     return vgt_i32(vset_i32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
-/* The even, or the odd, 32-bit lanes of a and then of b. */
+#define vlow_blocks_f32(a, b) vas_f32(_mm256_inserti128_si256(a, vhalf_lo(b), 1))
+#define vhigh_blocks_f32(a, b) vas_f32(_mm256_permute2x128_si256(a, b, 0x31))
+
+/* The even, or the odd, 32-bit lanes of a and then of b. Where both are taken, they share the moves
+ * between blocks. */
 VMAF_INLINE vint veven_32(vint a, vint b)
 {
-    return _mm256_permute4x64_epi64(vbits(_mm256_shuffle_ps(vas_f32(a), vas_f32(b), 0x88)), 0xd8);
+    return vbits(_mm256_shuffle_ps(vlow_blocks_f32(a, b), vhigh_blocks_f32(a, b), 0x88));
 }
 
 VMAF_INLINE vint vodd_32(vint a, vint b)
 {
-    return _mm256_permute4x64_epi64(vbits(_mm256_shuffle_ps(vas_f32(a), vas_f32(b), 0xdd)), 0xd8);
+    return vbits(_mm256_shuffle_ps(vlow_blocks_f32(a, b), vhigh_blocks_f32(a, b), 0xdd));
 }
 
 VMAF_INLINE uint64_t vsum_u64(vint v)

@@ -44,9 +44,8 @@ VMAF_INLINE Quad pair_bytes(vint upper, vint lower)
 VMAF_INLINE Quad pair_words(Quad words)
 {
     const vint *w = words.at;
-    vint left[2], right[2];
-    vdeal_32(w[0], w[1], &left[0], &right[0]);
-    vdeal_32(w[2], w[3], &left[1], &right[1]);
+    const vint left[] = {veven_32(w[0], w[1]), veven_32(w[2], w[3])};
+    const vint right[] = {vodd_32(w[0], w[1]), vodd_32(w[2], w[3])};
     return (Quad){{vlow_words(left[0], left[1]), vhigh_words(left[0], left[1]),
                    vlow_words(right[0], right[1]), vhigh_words(right[0], right[1])}};
 }

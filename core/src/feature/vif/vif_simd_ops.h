@@ -50,20 +50,6 @@ VMAF_INLINE vint vstraddle_words(vint a, vint b)
 #endif
 }
 
-/* veven_32() and vodd_32() at once. */
-VMAF_INLINE void vdeal_32(vint a, vint b, vint *even, vint *odd)
-{
-#ifdef SIMD_AVX2
-    const vfloat first = vas_f32(_mm256_inserti128_si256(a, vhalf_lo(b), 1));
-    const vfloat second = vas_f32(_mm256_permute2x128_si256(a, b, 0x31));
-    *even = vbits(_mm256_shuffle_ps(first, second, 0x88));
-    *odd = vbits(_mm256_shuffle_ps(first, second, 0xdd));
-#else
-    *even = veven_32(a, b);
-    *odd = vodd_32(a, b);
-#endif
-}
-
 #if VEC_BYTES == 64
 
 /* Like vlow_words(), for the words that start at bit 8. */

@@ -200,9 +200,8 @@ VMAF_INLINE bool find_powers_quickly(int n_limits, unsigned units, Moments m, Po
     UNROLLED
     for (int i = 0; i < 4; i++, at++) {
         const vint *both = &q16[2 * (ptrdiff_t)i];
-        vint low, high;
-        vdeal_32(both[0], both[1], &low, &high);
-        const vint whole = vstraddle_words(low, high);
+        const vint low = veven_32(both[0], both[1]);
+        const vint whole = vstraddle_words(low, vodd_32(both[0], both[1]));
         const vint ref_variance = m.ref_variance->at[i];
         const vmask32 keeps = keeps_any(m, i);
         const vint near_whole = vsub_i32(vand(low, vset_i32(0xffff)), vset_i32(16));
