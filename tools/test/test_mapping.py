@@ -4,6 +4,8 @@ import mmap
 import os
 import random
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import BAD_FRAMES, EARLIER_LOG, FAILED, PAIR, REF, TIMEOUT, VMAF, CliTest, main
@@ -46,15 +48,22 @@ class Mapping(CliTest):
     def test_a_sample_that_comes_and_goes_is_refused_or_missed(self):
         self.write("ref.yuv", bytes(16384 * 32 * 6))
         flags = "-r ref.yuv -d ref.yuv -w 16384 -h 32 -p 444 -b 10 -n --feature=psnr --threads=0"
-        command = [VMAF, *flags.split(), *self.backend]
-        with (self.folder / "ref.yuv").open("r+b") as file, mmap.mmap(file.fileno(), 0) as clip:
-            for _ in range(30):
-                pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-                with subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes) as run:
-                    while run.poll() is None:
-                        for high_byte in (8, 0) * 1000:
-                            clip[-1] = high_byte
-                self.assertIn(run.returncode, (0, BAD_FRAMES))
+        done = threading.Event()
+
+        def toggle():
+            with (self.folder / "ref.yuv").open("r+b") as file, mmap.mmap(file.fileno(), 0) as clip:
+                while not done.is_set():
+                    for high_byte in (8, 0) * 1000:
+                        clip[-1] = high_byte
+
+        with ThreadPoolExecutor() as pool:
+            toggling = pool.submit(toggle)
+            try:
+                for _ in range(30):
+                    self.assertIn(self.vmaf(*flags.split()).returncode, (0, BAD_FRAMES))
+            finally:
+                done.set()
+            toggling.result()
 
     def cut_while_scored(self, keep, restore):
         """The reference loses bytes of its only frame while the command waits for the encode's."""
