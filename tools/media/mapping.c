@@ -7,6 +7,7 @@
 enum {
     MAX_MAPPINGS = 1024,
     NO_FILE = -1,
+    FAULT_SPAN = 64 << 10, /* Linux maps this much of its cache at one fault */
 };
 
 /* The signal handler reads these, so there are no locks. */
@@ -62,23 +63,12 @@ static bool is_shorter(int fd, uint64_t size)
     return fstat(fd, &status) || (uint64_t)status.st_size < size;
 }
 
-/* Waits for the storage here, in order, rather than on the workers. Without this call, which came
- * with Linux 5.14, a fault for every few pages would cost more than a copy. */
-static bool fetch(void *start, size_t size)
+/* Waits for the storage here, in order, rather than on the workers. MADV_POPULATE_READ would take
+ * the same faults, and then visit every page as well. */
+static void fetch(const volatile uint8_t *bytes, size_t size)
 {
-#ifdef MADV_POPULATE_READ
-    return !madvise(start, size, MADV_POPULATE_READ);
-#else
-    (void)start;
-    (void)size;
-    return false;
-#endif
-}
-
-static void unmap(Mapping *m)
-{
-    munmap(atomic_exchange(&m->start, NULL), m->size);
-    m->taken = false;
+    for (size_t i = 0; i < size; i += FAULT_SPAN)
+        (void)bytes[i];
 }
 
 void *vmaf_mapping_open(const VmafSource *source, size_t size, size_t urgent, const uint8_t **bytes)
@@ -100,10 +90,7 @@ void *vmaf_mapping_open(const VmafSource *source, size_t size, size_t urgent, co
     m->end = source->position + size;
     m->start = start;
     *bytes = start + lead;
-    if (!fetch(start, lead + urgent)) {
-        unmap(m);
-        return NULL;
-    }
+    fetch(*bytes, urgent);
     return m;
 }
 
@@ -116,8 +103,10 @@ static void notice_cut(const Mapping *m)
 
 void vmaf_mapping_close(void *mapping)
 {
-    notice_cut(mapping);
-    unmap(mapping);
+    Mapping *m = mapping;
+    notice_cut(m);
+    munmap(atomic_exchange(&m->start, NULL), m->size);
+    m->taken = false;
 }
 
 int vmaf_mapping_check(const VmafSource *source)
