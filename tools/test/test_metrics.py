@@ -150,10 +150,23 @@ class Features(CliTest):
         for folder, cause in {
             "ref.y4m": "Not a directory",
             "ref.y4m/maps": "Not a directory",
-            "m" * 5000: "",  # the name alone fills the message
+            "m" * 2000: "File name too long",
+            "m" * 5000: "File name too long",
         }.items():
             maps = f"--feature=cambi=heatmaps_path={folder}"
             self.refuses(BAD_FRAMES, f"heatmaps_path: cannot create .*{cause}", *PAIR, "-n", maps)
+
+    def test_long_text_leaves_room_for_the_cause(self):
+        for text in ("m" * 5000, "€" * 2000, "€" * 2000 + "m", "m" + "€" * 2000 + "mm"):
+            for flag, cause in {
+                f"-r{text}": "File name too long",
+                f"--summary={text}": "File name too long",
+                f"-mpath={text}": "File name too long",
+                f"--feature=psnr={text}=1": "see vmaf --list-features",
+            }.items():
+                with self.subTest(flag[:20]):
+                    # A split character would appear as \xNN.
+                    self.refuses(FAILED, rf"[m€]\.\.\.+[m€]+[^m€].*{cause}", *PAIR, "-q", flag)
 
     def test_two_encodes_cannot_share_their_heat_maps(self):
         self.write("m.json", linear_model())

@@ -5,6 +5,7 @@
 #define VMAF_BASE_LOG_H
 
 #include <errno.h>
+#include <stdarg.h>
 
 #include "base/common.h"
 #include "libvmaf/log.h"
@@ -16,6 +17,9 @@ typedef struct VmafLog {
     VmafLogHandler handler; /* NULL for stderr */
     void *user;
 } VmafLog;
+
+void vmaf_format_line(char line[VMAF_MESSAGE_SIZE], const char *format, va_list arguments)
+    VMAF_PRINTF(2, 0);
 
 /* Sets the thread's last error; vmaf_last_error() may be among the arguments. */
 void vmaf_set_error(const char *format, ...) VMAF_PRINTF(1, 2);

@@ -71,7 +71,7 @@ void vmaf_warn_once(VmafContext *vmaf, const char *format, ...)
     char line[VMAF_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof(line), format, arguments);
+    vmaf_format_line(line, format, arguments);
     va_end(arguments);
     if (vmaf_dictionary_get(vmaf->warnings, line))
         return;

@@ -81,6 +81,18 @@ static void control_characters_do_not_reach_messages(void **state)
     assert_string_equal(vmaf_last_error(), "a??[2J??\xc3\xa9");
 }
 
+static void a_long_message_keeps_both_ends(void **state)
+{
+    (void)state;
+    for (int width = VMAF_MESSAGE_SIZE - 20; width < VMAF_MESSAGE_SIZE + 20; width++) {
+        vmaf_set_error("start %0*d end", width - 10, 0);
+        const char *line = vmaf_last_error();
+        assert_int_equal(strncmp(line, "start 0", 7), 0);
+        assert_string_equal(line + strlen(line) - 5, "0 end");
+        assert_int_equal(strstr(line, "0...0") != NULL, width >= VMAF_MESSAGE_SIZE);
+    }
+}
+
 static void every_extractor_has_well_formed_tables(void **state)
 {
     (void)state;
@@ -113,6 +125,7 @@ int main(void)
         cmocka_unit_test(only_values_other_than_the_default_enter_names),
         cmocka_unit_test(a_bad_value_is_refused_with_the_valid_ones),
         cmocka_unit_test(control_characters_do_not_reach_messages),
+        cmocka_unit_test(a_long_message_keeps_both_ends),
         cmocka_unit_test(every_extractor_has_well_formed_tables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
