@@ -124,7 +124,7 @@ int vmaf_contexts_prepare(VmafJob *job, VmafInputNeeds *needs)
 {
     int err = prepare(job, needs);
     /* The CPU would refuse the same formats and options. */
-    if (!err || err == -EINVAL || !job->backend.has_gpu)
+    if (!err || err == -EINVAL || err == -EEXIST || !job->backend.has_gpu)
         return err;
     if ((err = fall_back(job, err)) || (err = register_metrics(job)))
         return err;

@@ -155,7 +155,7 @@ int vmaf_outputs_check(const VmafOutputs *outputs, const VmafInputs *inputs,
 {
     if (outputs->n_encodes > 1 && (asks_for_heat_maps(recipe->models, recipe->n_models) ||
                                    asks_for_heat_maps(recipe->features, recipe->n_features)))
-        return vmaf_messages_fail(messages, -EINVAL,
+        return vmaf_messages_fail(messages, -EEXIST,
                                   "heatmaps_path takes one encode at a time, since the maps of %u "
                                   "would overwrite each other",
                                   outputs->n_encodes);

@@ -183,7 +183,7 @@ class Features(CliTest):
         self.write("m.json", linear_model("Cambi_feature_cambi_score", feature_opts_dicts=options))
         args = (*PAIR, "-q", "-mpath=m.json")
         cause = 'heatmaps_path takes one encode at a time.*"maps"'
-        self.refuses(BAD_FRAMES, cause, *args, "-dref.y4m", "-o{name}")
+        self.refuses(FAILED, cause, *args, "-dref.y4m", "-o{name}")
         self.assertFalse((self.folder / "maps").exists())
         self.succeeds(*args)
         self.assertEqual(len(list((self.folder / "maps").iterdir())), 5)

@@ -21,13 +21,22 @@ enum {
     STATUS_FAILED = 255,
 };
 
-/* A failing driver or disk, a lack of memory or a gate on no metric says nothing of the frames. */
 static int status_of_run(int err)
 {
-    return !err                ? STATUS_OK
-           : err == -ECANCELED ? interruption_status()
-           : err == -EIO || err == -ENOMEM || err == -EAGAIN || err == -ENOENT ? STATUS_FAILED
-                                                                               : STATUS_BAD_FRAMES;
+    switch (-err) {
+    case 0:
+        return STATUS_OK;
+    case ECANCELED:
+        return interruption_status();
+    case EIO: /* a failing driver or disk */
+    case ENOMEM:
+    case EAGAIN:
+    case ENOENT: /* a gate on no metric */
+    case EEXIST: /* outputs that would overwrite each other */
+        return STATUS_FAILED;
+    default:
+        return STATUS_BAD_FRAMES;
+    }
 }
 
 static void print_results(const VmafJob *job, const Settings *settings, bool watched)

@@ -18,7 +18,7 @@ extern "C" {
  * as vmaf_prepare() does. No other thread may be using them during the call. They get as many
  * workers as the largest `n_threads` among them. From then on their calls take turns, and a frame
  * that fails in one fails them all. A context that has a GPU keeps to itself. Contexts whose
- * `heatmaps_path` is the same folder give -EINVAL. After a failure none is joined, but some may
+ * `heatmaps_path` is the same folder give -EEXIST. After a failure none is joined, but some may
  * have their format fixed. */
 VMAF_API int vmaf_ladder_join(VmafContext *const *contexts, unsigned count,
                               const VmafPictureFormat *format);

@@ -70,7 +70,7 @@ static int check_folders(VmafContext *const *contexts, unsigned count)
             const char *key, *folder = folder_of(&plan->requests[r].request, &key);
             for (unsigned k = 0; folder && k < i; k++) {
                 if (writes_to(&contexts[k]->plan, folder))
-                    return vmaf_fail(-EINVAL,
+                    return vmaf_fail(-EEXIST,
                                      "%s takes one encode at a time, since encodes %u and %u "
                                      "would overwrite each other's files in \"%s\"",
                                      key, k, i, folder);

@@ -287,7 +287,7 @@ static void each_context_of_a_ladder_needs_its_own_folder(void **state)
     for (size_t i = 0; i < VMAF_COUNT(clashes); i++) {
         VmafContext *pair[] = {open_with_heat_maps(parent, "0"),
                                open_with_heat_maps(parent, clashes[i])};
-        assert_fails(vmaf_ladder_join(pair, 2, &format), -EINVAL,
+        assert_fails(vmaf_ladder_join(pair, 2, &format), -EEXIST,
                      "heatmaps_path takes one encode at a time");
         assert_ok(vmaf_close(pair[0]));
         assert_ok(vmaf_close(pair[1]));
