@@ -246,5 +246,47 @@ class Presets(CliTest):
             self.assertEqual(self.log(*PAIR, preset), self.log(*PAIR, *flags), preset)
 
 
+class HeatMapsOfTwoOptionSets(CliTest):
+    FIRST = "--feature=cambi=heatmaps_path=maps"
+    CAUSE = r"cambi and cambi_\w+ would overwrite each other's files.*its own heatmaps_path"
+
+    def setUp(self):
+        super().setUp()
+        ramp = bytes(60 + x // 8 for x in range(256)) * 256
+        self.write_pair(*2 * [b"YUV4MPEG2 W256 H256 Cmono\nFRAME\n" + ramp])
+
+    def maps(self, folder="maps"):
+        return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir()}
+
+    def test_a_clash_is_refused_and_earlier_maps_stay(self):
+        self.succeeds(*PAIR, "-qn", self.FIRST)
+        earlier = self.maps()
+        (self.folder / "link").symlink_to("maps")
+        self.write("m.json", linear_model("Cambi_feature_cambi_score"))
+        for flags in (
+            (self.FIRST, f"{self.FIRST}:window_size=31"),
+            (self.FIRST, "--feature=cambi=heatmaps_path=link:window_size=31"),
+            (self.FIRST, f"{self.FIRST}:enc_width=241:enc_height=241"),  # only at the last scale
+            (self.FIRST, f"{self.FIRST}:enc_width=999:enc_height=999"),  # too large to be used
+            ("-mpath=m.json:cambi.heatmaps_path=maps", f"{self.FIRST}:window_size=31"),
+        ):
+            with self.subTest(flags):
+                self.refuses(FAILED, self.CAUSE, *PAIR, "-n", *flags)
+                self.assertEqual(self.maps(), earlier)
+
+    def test_two_names_of_a_new_folder_clash(self):
+        second = "--feature=cambi=heatmaps_path=./maps/:window_size=31"
+        self.refuses(FAILED, self.CAUSE, *PAIR, "-n", self.FIRST, second)
+
+    def test_sets_that_do_not_clash_share_a_folder(self):
+        smaller = "enc_width=240:enc_height=256"
+        self.succeeds(*PAIR, "-qn", "--feature=cambi=heatmaps_path=a")
+        self.succeeds(*PAIR, "-qn", f"--feature=cambi=heatmaps_path=b:{smaller}")
+        caps = [f"{self.FIRST}:cambi_max_val={cap}" for cap in range(5)]  # more than one pass takes
+        self.succeeds(*PAIR, "-qn", *caps, f"{self.FIRST}:{smaller}")
+        self.assertEqual(self.maps(), self.maps("a") | self.maps("b"))
+        self.assertEqual(len(self.maps()), 10)
+
+
 if __name__ == "__main__":
     main()

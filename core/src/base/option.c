@@ -124,6 +124,11 @@ bool vmaf_option_equal(const VmafOption *option, const void *options_a, const vo
     return equal(option, value_of(option, options_a), value_of(option, options_b));
 }
 
+const char *vmaf_option_text(const VmafOption *option, const void *options)
+{
+    return value_of(option, options).string;
+}
+
 static void print_suffix(const VmafOption *option, Value value, char *text, size_t size)
 {
     switch (option->type) {

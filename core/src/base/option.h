@@ -37,6 +37,9 @@ int vmaf_options_parse(const VmafOption *table, const VmafFeatureDictionary *dic
 
 bool vmaf_option_equal(const VmafOption *option, const void *options_a, const void *options_b);
 
+/* The value of a string option, or NULL if it is not set. */
+const char *vmaf_option_text(const VmafOption *option, const void *options);
+
 /* What the options add to score names, such as "_egl_1"; cut to fit `size`. */
 void vmaf_options_suffix(const VmafOption *table, const void *options, char *suffix, size_t size);
 

@@ -2,9 +2,6 @@
 
 #include "libvmaf/ladder.h"
 
-#include <string.h>
-#include <sys/stat.h>
-
 #include "engine/context.h"
 #include "picture/picture.h"
 
@@ -33,33 +30,13 @@ static int check_list(VmafContext *const *contexts, unsigned count)
     return 0;
 }
 
-/* The folder that a request writes to, or NULL. Sets *key to the option that names it. */
-static const char *folder_of(const VmafRequest *request, const char **key)
+/* The option by which one of the plan's requests has the same folder as `request`, or NULL. */
+static const VmafOption *shared_folder(const VmafPlan *plan, const VmafRequest *request)
 {
-    for (const VmafOption *o = request->extractor->options; o && o->name; o++) {
-        if (o->output_folder) {
-            *key = o->name;
-            return *(const char *const *)((const char *)request->options + o->offset);
-        }
-    }
-    return NULL;
-}
-
-static bool same_folder(const char *a, const char *b)
-{
-    struct stat x, y;
-    return !strcmp(a, b) ||
-           (!stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino);
-}
-
-static bool writes_to(const VmafPlan *plan, const char *folder)
-{
-    for (unsigned r = 0; r < plan->n_requests; r++) {
-        const char *key, *own = folder_of(&plan->requests[r].request, &key);
-        if (own && same_folder(own, folder))
-            return true;
-    }
-    return false;
+    const VmafOption *option = NULL;
+    for (unsigned r = 0; r < plan->n_requests && !option; r++)
+        option = vmaf_requests_share_folder(&plan->requests[r].request, request);
+    return option;
 }
 
 static int check_folders(VmafContext *const *contexts, unsigned count)
@@ -67,13 +44,15 @@ static int check_folders(VmafContext *const *contexts, unsigned count)
     for (unsigned i = 1; i < count; i++) {
         const VmafPlan *plan = &contexts[i]->plan;
         for (unsigned r = 0; r < plan->n_requests; r++) {
-            const char *key, *folder = folder_of(&plan->requests[r].request, &key);
-            for (unsigned k = 0; folder && k < i; k++) {
-                if (writes_to(&contexts[k]->plan, folder))
+            const VmafRequest *request = &plan->requests[r].request;
+            for (unsigned k = 0; k < i; k++) {
+                const VmafOption *option = shared_folder(&contexts[k]->plan, request);
+                if (option)
                     return vmaf_fail(-EEXIST,
                                      "%s takes one encode at a time, since encodes %u and %u "
                                      "would overwrite each other's files in \"%s\"",
-                                     key, k, i, folder);
+                                     option->name, k, i,
+                                     vmaf_option_text(option, request->options));
             }
         }
     }

@@ -82,21 +82,42 @@ static void add_needs(VmafPlan *plan, VmafPlannedPass *planned)
         plan->frames_before, own->reach_before + VMAF_MAX(own->ref_history, own->dist_history));
 }
 
+/* Requests that can share a pass write the same bytes, so they may share files too. */
+static int check_files(const VmafPlan *plan)
+{
+    for (unsigned i = 1; i < plan->n_requests; i++) {
+        for (unsigned k = 0; k < i; k++) {
+            const VmafRequest *a = &plan->requests[k].request, *b = &plan->requests[i].request;
+            const VmafOption *option = vmaf_requests_share_folder(a, b);
+            const char *name = a->extractor->name;
+            if (option && !vmaf_requests_share_pass(a, b) &&
+                a->extractor->names_clash(a->options, b->options, &plan->format))
+                return vmaf_fail(-EEXIST,
+                                 "%s%s and %s%s would overwrite each other's files in \"%s\"; "
+                                 "give each its own %s",
+                                 name, a->suffix, name, b->suffix,
+                                 vmaf_option_text(option, b->options), option->name);
+        }
+    }
+    return 0;
+}
+
 int vmaf_plan_open(VmafPlan *plan, const VmafPictureFormat *format, VmafIsa isa)
 {
     if (!(plan->passes = calloc(plan->n_requests + 1, sizeof(*plan->passes))))
         return vmaf_fail_memory();
     plan->format = *format;
     group_requests(plan, isa);
-    for (unsigned i = 0; i < plan->n_passes; i++) {
-        const int err = vmaf_pass_open(&plan->passes[i].pass);
-        if (err) {
-            vmaf_plan_close(plan);
-            return err;
-        }
-        add_needs(plan, &plan->passes[i]);
+    int err = check_files(plan); /* before a pass empties any */
+    for (unsigned i = 0; i < plan->n_passes && !err; i++) {
+        if (!(err = vmaf_pass_open(&plan->passes[i].pass)))
+            add_needs(plan, &plan->passes[i]);
     }
-    return 0;
+    if (!err) /* two names of a new folder can be matched only now that it exists */
+        err = check_files(plan);
+    if (err)
+        vmaf_plan_close(plan);
+    return err;
 }
 
 void vmaf_plan_close(VmafPlan *plan)

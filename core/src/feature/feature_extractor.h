@@ -97,6 +97,9 @@ typedef struct VmafExtractor {
     /* Optional. Refuses, at registration, options that are each in range but cannot work. */
     int (*check)(const void *options);
 
+    /* Needed with an `output_folder` option: whether two option sets give a file the same name. */
+    bool (*names_clash)(const void *a, const void *b, const VmafPictureFormat *format);
+
     /* Fills the zeroed `state`, which is read-only from then on, or refuses the format. Encoders
      * open a context per block, so it should be cheap. */
     int (*init)(void *state, const VmafSetup *setup, VmafNeeds *needs);

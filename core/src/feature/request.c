@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/dictionary.h"
 #include "base/log.h"
@@ -50,4 +51,24 @@ bool vmaf_requests_share_pass(const VmafRequest *a, const VmafRequest *b)
             return false;
     }
     return true;
+}
+
+static bool same_folder(const char *a, const char *b)
+{
+    struct stat x, y;
+    return a && b &&
+           (!strcmp(a, b) ||
+            (!stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino));
+}
+
+const VmafOption *vmaf_requests_share_folder(const VmafRequest *a, const VmafRequest *b)
+{
+    if (a->extractor != b->extractor)
+        return NULL;
+    for (const VmafOption *option = a->extractor->options; option && option->name; option++) {
+        if (option->output_folder &&
+            same_folder(vmaf_option_text(option, a->options), vmaf_option_text(option, b->options)))
+            return option;
+    }
+    return NULL;
 }

@@ -26,4 +26,8 @@ void vmaf_request_name(const VmafRequest *request, const VmafOutput *output,
 /* Whether two requests are for one extractor and differ only in late options. */
 bool vmaf_requests_share_pass(const VmafRequest *a, const VmafRequest *b);
 
+/* The option in which two requests for one extractor name the same output folder, or NULL. Two
+ * spellings of a folder match only once it exists. */
+const VmafOption *vmaf_requests_share_folder(const VmafRequest *a, const VmafRequest *b);
+
 #endif

@@ -105,6 +105,7 @@ static void every_extractor_has_well_formed_tables(void **state)
 
         const char *previous = "";
         for (const VmafOption *option = extractor->options; option && option->name; option++) {
+            assert_true(!option->output_folder || extractor->names_clash);
             assert_true(option->help && option->offset < extractor->options_size);
             if (option->alias) {
                 assert_true(strcmp(previous, option->name) < 0);

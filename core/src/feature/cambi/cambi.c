@@ -75,12 +75,31 @@ static int check(const void *parsed)
     return 0;
 }
 
+static bool is_reduced(const CambiOptions *o, const VmafPictureFormat *format)
+{
+    return o->enc_width && o->enc_height && o->enc_width <= (int)format->w &&
+           o->enc_height <= (int)format->h;
+}
+
+static CambiGeometry encode_size(const CambiOptions *o, const VmafPictureFormat *format)
+{
+    return is_reduced(o, format) ? (CambiGeometry){o->enc_width, o->enc_height}
+                                 : (CambiGeometry){(int)format->w, (int)format->h};
+}
+
+/* A map's name has the size of its scale. Sizes that agree at any scale agree at the last. */
+static bool names_clash(const void *a, const void *b, const VmafPictureFormat *format)
+{
+    const CambiGeometry x = encode_size(a, format), y = encode_size(b, format);
+    const int k = CAMBI_SCALES - 1;
+    return (x.w - 1) >> k == (y.w - 1) >> k && (x.h - 1) >> k == (y.h - 1) >> k;
+}
+
 static int choose_sizes(CambiState *s, const CambiOptions *o)
 {
     const int w = (int)s->setup->format.w, h = (int)s->setup->format.h;
-    const bool reduced = o->enc_width && o->enc_height && o->enc_width <= w && o->enc_height <= h;
-    s->dist.w = reduced ? o->enc_width : w;
-    s->dist.h = reduced ? o->enc_height : h;
+    const bool reduced = is_reduced(o, &s->setup->format);
+    s->dist = encode_size(o, &s->setup->format);
     if (s->dist.w < MIN_SIDE && s->dist.h < MIN_SIDE)
         return vmaf_fail(-EINVAL, "%s of %dx%d is too small; the minimum is %d in width or height",
                          reduced ? "an encode" : "a picture", s->dist.w, s->dist.h, MIN_SIDE);
@@ -253,6 +272,7 @@ const VmafExtractor vmaf_cambi_extractor = {
     .outputs = outputs,
     .state_size = sizeof(CambiState),
     .check = check,
+    .names_clash = names_clash,
     .init = init,
     .close = release,
     .measure = measure,
