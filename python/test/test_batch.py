@@ -78,6 +78,17 @@ def test_joined_ranges_equal_the_single_run(files, tasks, options, n_parts):
     assert len(tasks) == 1 + n_parts
 
 
+def test_a_long_job_keeps_every_frame_of_its_heat_maps(tasks):
+    ramp = bytes(60 + x // 8 for x in range(216)) * 216
+    Path("a.y4m").write_bytes(b"YUV4MPEG2 W216 H216 F25:1 Cmono\n" + 4 * (b"FRAME\n" + ramp))
+    job = batch.Job("a.y4m", "a.y4m", {"features": {"cambi": {"heatmaps_path": "batch"}}})
+    assert statuses(batch.run([job], "out", split=2, **APPROX)) == ["scored"]
+    vmaf.score("a.y4m", "a.y4m", features="cambi=heatmaps_path=single", **APPROX)
+    maps = [{p.name: p.read_bytes() for p in Path(name).iterdir()} for name in ("batch", "single")]
+    assert maps[0] == maps[1]
+    assert len(tasks) == 1
+
+
 @needs_ffmpeg
 def test_joined_ranges_of_an_encode_equal_the_single_run(files, tasks):
     job = batch.Job(files[0], encode(files[1], "dis.mp4", "-bf", "2", "-g", "4"))

@@ -37,6 +37,8 @@ def ranges(job: Job, split: int) -> list[slice]:
     rereadable = all(Path(path).is_file() for path in (job.reference, job.distorted))
     if not split or not rereadable or any(job.options.get(name) for name in UNSPLIT_OPTIONS):
         return []
+    if "heatmaps_path" in str(job.options):  # each part would empty the files of the others
+        return []
     with PLANNING:
         length = file_job(job, {"threads": 0, "backend": "cpu"}).native.length()
         length = min(length, int(job.options.get("frame_cnt") or length))
