@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import vmaf
+from vmaf._cli import exit_status
 from vmaf._command import PROGRAM
 
 TARGET = 0.9  # of the command's speed
@@ -81,4 +82,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

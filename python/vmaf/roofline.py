@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from vmaf._cli import exit_status
+
 CAPTURE = "ncu --section-folder resource --section VmafRoofline -o REPORT vmaf --backend cuda ..."
 LANES = 32
 
@@ -198,6 +200,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(table(kernels), flush=True)
         if options.plot:
             plot(kernels, options.plot)
+    except BrokenPipeError:
+        raise
     except (RooflineError, OSError) as error:
         print(f"roofline: error: {error}", file=sys.stderr)
         return 1
@@ -205,4 +209,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

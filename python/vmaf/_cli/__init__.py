@@ -6,6 +6,9 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TextIO
 
 from vmaf._errors import VmafError, printable
 
@@ -36,20 +39,36 @@ def dispatch(words: list[str]) -> int:
         return int(module.run(arguments))
 
 
-def main(words: list[str]) -> int:
+def flush_or_drop(stream: TextIO | None) -> None:
+    """Python would try a failed write again at exit, where the error cannot be caught."""
+    if not stream:
+        return
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+
+
+def exit_status(command: Callable[[], int]) -> int:
+    """Runs the body of an entry point, so that no expected failure ends in a traceback."""
     try:
         try:
-            return dispatch(words)
+            return command()
         finally:
-            print(end="", flush=True)  # at exit, a failure could not be caught
-    except BrokenPipeError:
-        # The reader has left. Python would try again at exit to write what is buffered.
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        for descriptor in (1, 2):
-            os.dup2(nowhere, descriptor)
+            flush_or_drop(sys.stdout)
+    except BrokenPipeError:  # the reader has left
         return 128 + signal.SIGPIPE
     except (VmafError, OSError, ModuleNotFoundError) as error:
-        say(f"error: {error}")
+        with suppress(OSError):
+            say(f"error: {error}")
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    finally:
+        with suppress(OSError):
+            flush_or_drop(sys.stderr)
+
+
+def main(words: list[str]) -> int:
+    return exit_status(lambda: dispatch(words))

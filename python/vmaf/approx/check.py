@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import vmaf
+from vmaf._cli import exit_status
 from vmaf.approx import TEACHER
 
 TOLERANCE = 0.1
@@ -40,4 +41,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import vmaf
+from vmaf._cli import exit_status
 from vmaf._training import DEFAULT_NAMES
 from vmaf.approx import TEACHER
 from vmaf.approx.clips import Array, generate_pair
@@ -74,4 +75,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))
