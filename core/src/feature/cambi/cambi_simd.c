@@ -1,5 +1,6 @@
 #include "feature/cambi/cambi_dsp.h"
 #include "feature/cambi/cambi_vector.h"
+#include "libvmaf/frames.h"
 
 static const uint16_t lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
                                           11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
@@ -78,23 +79,41 @@ static void mode(uint16_t *out, const uint16_t *before, const uint16_t *centre,
     }
 }
 
+/* The runs of the block at x, as a bit for the first and for the last column of each. */
+typedef struct Edges {
+    uint32_t firsts, lasts;
+    int x, counts;
+} Edges;
+
+VMAF_INLINE Edges find_edges(const uint16_t *row, int x, int counts, vint limit)
+{
+    uint32_t counted = 0, repeats = 0;
+    for (int i = 0; i < CAMBI_BLOCK; i += LANES_16) {
+        const vint codes = vload(row + x + i);
+        counted |= vmask_bits_16(vgt_i16(limit, codes)) << i;
+        repeats |= vmask_bits_16(veq_i16(codes, vload(row + x + i - 1))) << i;
+    }
+    return (Edges){counted & ~(repeats & ~1U), counted & ~(repeats >> 1), x, counts};
+}
+
+/* One loop takes the runs of all blocks, since the number in each cannot be predicted. */
 static int find_runs(CambiRun *runs, const CambiWindow *window, const uint16_t *row)
 {
     const vint limit = vset_i16((int16_t)(cambi_last_counted(window->visibility) + 1));
     const int w = window->w, block_size = window->block_size;
+    Edges blocks[VMAF_MAX_DIMENSION / CAMBI_BLOCK], *block = blocks;
     int n = 0;
-    for (int x = 0, block = 0; x < w; x += CAMBI_BLOCK, block += block_size) {
-        uint32_t counted = 0, repeats = 0;
-        for (int i = 0; i < CAMBI_BLOCK; i += LANES_16) {
-            const vint codes = vload(row + x + i);
-            counted |= vmask_bits_16(vgt_i16(limit, codes)) << i;
-            repeats |= vmask_bits_16(veq_i16(codes, vload(row + x + i - 1))) << i;
-        }
-        uint32_t firsts = counted & ~(repeats & ~1U), lasts = counted & ~(repeats >> 1);
-        for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
-            const int start = __builtin_ctz(firsts), end = __builtin_ctz(lasts) + 1;
-            runs[n++] = (CambiRun){block + row[x + start] * CAMBI_BLOCK, start, end};
-        }
+    for (int x = 0, counts = 0; x < w; x += CAMBI_BLOCK, counts += block_size) {
+        *block = find_edges(row, x, counts, limit);
+        n += __builtin_popcount(block->firsts);
+        block += block->firsts != 0;
+    }
+    block = blocks;
+    for (int i = 0; i < n; i++, block += !block->firsts) {
+        const int start = __builtin_ctz(block->firsts), end = __builtin_ctz(block->lasts) + 1;
+        runs[i] = (CambiRun){block->counts + row[block->x + start] * CAMBI_BLOCK, start, end};
+        block->firsts &= block->firsts - 1;
+        block->lasts &= block->lasts - 1;
     }
     return n;
 }
