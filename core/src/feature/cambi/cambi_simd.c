@@ -82,10 +82,10 @@ static void mode(uint16_t *out, const uint16_t *before, const uint16_t *centre,
 /* The runs of the block at x, as a bit for the first and for the last column of each. */
 typedef struct Edges {
     uint32_t firsts, lasts;
-    int x, counts;
+    int x;
 } Edges;
 
-VMAF_INLINE Edges find_edges(const uint16_t *row, int x, int counts, vint limit)
+VMAF_INLINE Edges find_edges(const uint16_t *row, int x, vint limit)
 {
     uint32_t counted = 0, repeats = 0;
     for (int i = 0; i < CAMBI_BLOCK; i += LANES_16) {
@@ -93,25 +93,25 @@ VMAF_INLINE Edges find_edges(const uint16_t *row, int x, int counts, vint limit)
         counted |= vmask_bits_16(vgt_i16(limit, codes)) << i;
         repeats |= vmask_bits_16(veq_i16(codes, vload(row + x + i - 1))) << i;
     }
-    return (Edges){counted & ~(repeats & ~1U), counted & ~(repeats >> 1), x, counts};
+    return (Edges){counted & ~(repeats & ~1U), counted & ~(repeats >> 1), x};
 }
 
 /* One loop takes the runs of all blocks, since the number in each cannot be predicted. */
 static int find_runs(CambiRun *runs, const CambiWindow *window, const uint16_t *row)
 {
     const vint limit = vset_i16((int16_t)(cambi_last_counted(window->visibility) + 1));
-    const int w = window->w, block_size = window->block_size;
     Edges blocks[VMAF_MAX_DIMENSION / CAMBI_BLOCK], *block = blocks;
     int n = 0;
-    for (int x = 0, counts = 0; x < w; x += CAMBI_BLOCK, counts += block_size) {
-        *block = find_edges(row, x, counts, limit);
+    for (int x = 0; x < window->w; x += CAMBI_BLOCK) {
+        *block = find_edges(row, x, limit);
         n += __builtin_popcount(block->firsts);
         block += block->firsts != 0;
     }
     block = blocks;
     for (int i = 0; i < n; i++, block += !block->firsts) {
         const int start = __builtin_ctz(block->firsts), end = __builtin_ctz(block->lasts) + 1;
-        runs[i] = (CambiRun){block->counts + row[block->x + start] * CAMBI_BLOCK, start, end};
+        runs[i] =
+            (CambiRun){cambi_count_index(window, row[block->x + start], block->x), start, end};
         block->firsts &= block->firsts - 1;
         block->lasts &= block->lasts - 1;
     }
