@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "media/mapping.h"
+
 /* Two users of standard input would share one position, even in a regular file. */
 static int check_unshared(const VmafInputs *inputs, unsigned i)
 {
@@ -137,6 +139,22 @@ int vmaf_input_read(VmafInput *input, VmafPicture *picture)
     if (result <= 0 && picture && picture->ref)
         vmaf_picture_unref(picture);
     return result;
+}
+
+int vmaf_inputs_check_unchanged(const VmafInputs *inputs)
+{
+    for (unsigned i = 0; i < inputs->count; i++) {
+        const VmafSource *source = &inputs->at[i].source;
+        const int err = vmaf_mapping_check(source);
+        if (err)
+            return err;
+        if (vmaf_source_was_rewritten(source))
+            vmaf_warn_about(inputs->warnings, i,
+                            "%s was modified while it was being scored, so the scores may mix its "
+                            "old and new frames",
+                            source->name);
+    }
+    return 0;
 }
 
 double vmaf_input_bitrate(const VmafInput *input)

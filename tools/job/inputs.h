@@ -54,6 +54,10 @@ uint64_t vmaf_inputs_length(const VmafInputs *inputs);
  * the end, or a negative errno. To end before the first frame is an error. */
 int vmaf_input_read(VmafInput *input, VmafPicture *picture);
 
+/* Once every frame is scored: fails if a file lost bytes that were in use, and warns of one that
+ * was rewritten. */
+int vmaf_inputs_check_unchanged(const VmafInputs *inputs);
+
 /* Of the compressed video that has been read, in kbit/s; NAN if there is none or it has no rate. */
 double vmaf_input_bitrate(const VmafInput *input);
 

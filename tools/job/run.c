@@ -5,7 +5,6 @@
 
 #include "job/contexts.h"
 #include "job/submit.h"
-#include "media/mapping.h"
 
 static int open_report(VmafJob *job)
 {
@@ -174,8 +173,8 @@ int vmaf_run_frames(VmafJob *job)
     } while (result > 0);
     if (!result)
         result = flush_encodes(job, true);
-    for (unsigned i = 0; i < job->inputs.count && !result; i++)
-        result = vmaf_mapping_check(&job->inputs.at[i].source);
+    if (!result)
+        result = vmaf_inputs_check_unchanged(&job->inputs);
     if (result)
         return result;
 

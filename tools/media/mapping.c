@@ -45,7 +45,10 @@ static void on_lost_page(int number, siginfo_t *info, void *context)
 void vmaf_mapping_allow(void)
 {
     const struct sigaction action = {.sa_sigaction = on_lost_page, .sa_flags = SA_SIGINFO};
-    allowed = !sigaction(SIGBUS, &action, NULL);
+    sigset_t bus; /* a parent may have blocked it, and a fault would then bypass the handler */
+    sigemptyset(&bus);
+    sigaddset(&bus, SIGBUS);
+    allowed = !sigaction(SIGBUS, &action, NULL) && !pthread_sigmask(SIG_UNBLOCK, &bus, NULL);
 }
 
 static Mapping *take_mapping(void)
@@ -115,9 +118,5 @@ int vmaf_mapping_check(const VmafSource *source)
         if (m->start)
             notice_cut(m);
     }
-    if (lost_from != source->fd)
-        return 0;
-    return vmaf_messages_fail(source->messages, -EIO,
-                              "%s was cut short or became unreadable while it was being scored",
-                              source->name);
+    return lost_from == source->fd ? vmaf_source_fail_lost(source) : 0;
 }

@@ -9,7 +9,7 @@
 
 #include "media/source.h"
 
-/* Takes over SIGBUS, for the life of a process that runs one job. */
+/* Takes over SIGBUS, for the life of a process that runs one job. Call it before threads start. */
 void vmaf_mapping_allow(void);
 
 /* Shows the next `size` bytes of a source without consuming them, and fetches the first `urgent`

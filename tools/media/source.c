@@ -28,6 +28,7 @@ int vmaf_source_open(VmafSource *source, const char *path, VmafMessages *message
         return vmaf_messages_fail_errno(messages, "could not open file", name);
     const off_t start = S_ISREG(source->status.st_mode) ? lseek(fd, 0, SEEK_CUR) : -1;
     source->seekable = start >= 0;
+    source->size = source->seekable ? source->status.st_size : 0;
     source->position = MAX(start, 0);
 #ifdef F_SETPIPE_SZ
     /* Fewer wake-ups for each frame. A refusal costs only speed. */
@@ -65,8 +66,15 @@ int vmaf_source_hand_over(VmafSource *source, VmafSource *heir, VmafMessages *me
 
 VmafSource vmaf_source_fork(const VmafSource *source, VmafMessages *messages)
 {
-    return (VmafSource){source->name,   messages,         source->fd,
-                        source->status, .seekable = true, .position = source->position};
+    return (VmafSource){
+        .name = source->name,
+        .messages = messages,
+        .fd = source->fd,
+        .status = source->status,
+        .seekable = true,
+        .size = source->size,
+        .position = source->position,
+    };
 }
 
 void vmaf_source_interrupt(VmafSource *source)
@@ -90,6 +98,25 @@ static bool await_input(const VmafSource *source)
     }
 }
 
+int vmaf_source_fail_lost(const VmafSource *source)
+{
+    return vmaf_messages_fail(source->messages, -EIO,
+                              "%s was cut short or became unreadable while it was being scored",
+                              source->name);
+}
+
+/* A file may grow while it is read. One that shrinks must not pass for a shorter clip. */
+static int update_size(VmafSource *source)
+{
+    struct stat now;
+    if (!source->seekable)
+        return 0;
+    if (fstat(source->fd, &now) || (uint64_t)now.st_size < source->size)
+        return vmaf_source_fail_lost(source);
+    source->size = now.st_size;
+    return 0;
+}
+
 /* Reads at least one byte, and returns how many. */
 static ssize_t read_some(VmafSource *source, const struct iovec *parts, unsigned n_parts)
 {
@@ -103,7 +130,10 @@ static ssize_t read_some(VmafSource *source, const struct iovec *parts, unsigned
     while (size < 0 && errno == EINTR);
     if (size < 0)
         return vmaf_messages_fail_errno(source->messages, "could not read file", source->name);
-    return size ? size : -ENODATA;
+    if (size)
+        return size;
+    const int err = update_size(source);
+    return err ? err : -ENODATA;
 }
 
 int vmaf_source_peek(VmafSource *source, size_t size, const uint8_t **bytes)
@@ -199,18 +229,27 @@ int vmaf_source_read_rows(VmafSource *source, uint8_t *rows, ptrdiff_t stride, s
 int vmaf_source_skip(VmafSource *source, uint64_t size)
 {
     const uint64_t unread = size - take_peeked(source, NULL, size);
-    /* The file may have grown. */
-    if (unread && size > vmaf_source_remaining(source) &&
-        (fstat(source->fd, &source->status) || size > vmaf_source_remaining(source)))
-        return -ENODATA;
+    if (unread && size > vmaf_source_remaining(source)) {
+        const int err = update_size(source);
+        if (err || size > vmaf_source_remaining(source))
+            return err ? err : -ENODATA;
+    }
     source->position += size;
     return 0;
 }
 
 uint64_t vmaf_source_remaining(const VmafSource *source)
 {
-    const uint64_t size = source->seekable ? source->status.st_size : 0;
-    return size - MIN(size, source->position);
+    return source->size - MIN(source->size, source->position);
+}
+
+bool vmaf_source_was_rewritten(const VmafSource *source)
+{
+    const struct stat *then = &source->status;
+    struct stat now;
+    return source->seekable && !fstat(source->fd, &now) && now.st_size <= then->st_size &&
+           (now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
 }
 
 bool vmaf_source_is(const VmafSource *source, const struct stat *status)

@@ -2,7 +2,7 @@
  * more than was asked for, so one producer can feed several pipes in turn.
  *
  * Calls return 0 or a negative errno. Running out of bytes is -ENODATA, and the caller, who knows
- * what was cut short, words the message. */
+ * what was cut short, words the message. If the file has shrunk since it was opened, it is -EIO. */
 
 #ifndef VMAF_MEDIA_SOURCE_H
 #define VMAF_MEDIA_SOURCE_H
@@ -19,8 +19,9 @@ typedef struct VmafSource {
     const char *name; /* for messages; NULL while the source is not open */
     VmafMessages *messages;
     int fd;
-    struct stat status;
+    struct stat status; /* when it was opened */
     bool is_stdin, seekable;
+    uint64_t size;     /* of a seekable source, when last looked at; 0 for any other */
     uint64_t position; /* of the next byte to be consumed */
     uint8_t *ahead;    /* peeked bytes; those from `ahead_start` to `ahead_end` are unconsumed */
     size_t ahead_start, ahead_end;
@@ -63,6 +64,12 @@ int vmaf_source_skip(VmafSource *source, uint64_t size);
 
 /* The bytes that a seekable source has left; 0 for any other. */
 uint64_t vmaf_source_remaining(const VmafSource *source);
+
+/* Reports that the file has lost bytes since it was opened. */
+int vmaf_source_fail_lost(const VmafSource *source);
+
+/* Whether the file has been modified since it was opened, without having grown. */
+bool vmaf_source_was_rewritten(const VmafSource *source);
 
 /* Whether `status` describes the file or pipe that the source reads. */
 bool vmaf_source_is(const VmafSource *source, const struct stat *status);

@@ -9,7 +9,7 @@ cli_tests = [
   'outputs', 'report', 'selection', 'terminal',
 ]
 
-cli_tests += ['many_readers', 'mapping']
+cli_tests += ['changing_files', 'many_readers', 'mapping']
 
 # With CUDA, the simulator's folder declares this one.
 cli_cuda_test = files('test_cuda.py')

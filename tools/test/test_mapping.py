@@ -3,12 +3,13 @@
 import mmap
 import os
 import random
+import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import BAD_FRAMES, EARLIER_LOG, FAILED, PAIR, REF, TIMEOUT, VMAF, CliTest, main
+from support import BAD_FRAMES, EARLIER_LOG, FAILED, PAIR, TIMEOUT, VMAF, CliTest, main
 
 W, H = 1281, 1025
 SAMPLES = W * H + 2 * 641 * 513
@@ -66,29 +67,36 @@ class Mapping(CliTest):
             toggling.result()
 
     def cut_while_scored(self, keep, restore):
-        """The reference loses bytes of its only frame while the command waits for the encode's."""
-        ref, dis = noise(0, 8, frames=1), noise(9, 8, frames=2)
-        self.write("ref.y4m", ref)
-        self.write("log.json", EARLIER_LOG)
-        path = (self.folder / "ref.y4m").resolve()
-        flags = [*REF, "-d-", *FEATURES, *self.backend, "--threads=0", "-olog.json"]
+        """An encode loses bytes of its only frame while the command waits for another encode's.
+        No later read can notice: the run ends there, or waits until the file is whole again."""
+        one, two = noise(0, 8, frames=1), noise(9, 8, frames=2)
+        self.write("dis.y4m", one)
+        self.write("summary.json", EARLIER_LOG)
+        path = (self.folder / "dis.y4m").resolve()
+        os.mkfifo(pipe := self.folder / "other.y4m")
+        flags = ["-r-", "-ddis.y4m", "-d", pipe, *FEATURES, *self.backend, "--threads=0"]
+        flags += ["--summary=summary.json", f"--frame_cnt={1 + restore}"]
+        flags += ["--feature=speed_temporal"]  # keeps the frame mapped until the next one
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen([VMAF, *flags], cwd=self.folder, env=self.env, **pipes) as run:
-            # No pipe holds this much, so the command has come to this frame when the write ends.
-            run.stdin.write(dis[: len(ref) - 1])
-            run.stdin.flush()
-            if str(path) not in Path(f"/proc/{run.pid}/maps").read_text():
-                run.kill()
-                self.skipTest("this system does not map the file")
-            os.truncate(path, keep(len(ref)))
-            run.stdin.write(dis[len(ref) - 1 : -1])
-            run.stdin.flush()
+            with pipe.open("wb", buffering=0) as other:
+                # No pipe holds a frame, so the command has come to it when the write ends.
+                other.write(one[:99])
+                run.stdin.write(two[: len(one)])
+                run.stdin.flush()
+                other.write(one[99:-1])
+                if str(path) not in Path(f"/proc/{run.pid}/maps").read_text():
+                    run.kill()
+                    self.skipTest("this system does not map the file")
+                os.truncate(path, keep(len(one)))
+                other.write(one[-1:])
             if restore:
-                self.write("ref.y4m", ref)
-            errors = run.communicate(dis[-1:], timeout=TIMEOUT)[1].decode()
-        self.assertIn("ref.y4m was cut short or became unreadable", errors)
+                run.stdin.write(two[len(one) : -1])
+                self.write("dis.y4m", one)
+            errors = run.communicate(two[-1:] * restore, timeout=TIMEOUT)[1].decode()
+        self.assertIn("dis.y4m was cut short or became unreadable", errors)
         self.assertEqual(run.returncode, FAILED)
-        self.assertEqual(self.files()["log.json"], EARLIER_LOG)
+        self.assertEqual(self.files()["summary.json"], EARLIER_LOG)
 
     def test_a_file_that_is_emptied_gives_an_error_and_no_scores(self):
         self.cut_while_scored(lambda size: 0, restore=False)
@@ -98,6 +106,11 @@ class Mapping(CliTest):
 
     def test_so_does_one_that_is_whole_again_by_the_end(self):
         self.cut_while_scored(lambda size: size // 2, restore=True)
+
+    def test_a_parent_that_blocks_the_signal_makes_no_difference(self):
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGBUS])
+        self.addCleanup(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        self.cut_while_scored(lambda size: 0, restore=False)
 
 
 if __name__ == "__main__":

@@ -173,8 +173,6 @@ static bool can_be_spliced(const VmafContainer *container)
 static int fail_read(const VmafContainer *container, const char *cause)
 {
     const VmafSource *source = container->source;
-    if (container->read_error)
-        return container->read_error;
     const bool needs_seeking =
         !source->seekable && !container->started && is_format(container, "mov");
     return vmaf_messages_fail(source->messages, -EBADMSG, "%s",
@@ -201,7 +199,7 @@ static int end_reading(const VmafContainer *container, int err)
         return fail_read(container, "the stream is truncated");
     if (err != AVERROR_EOF || damaged_byte || container->suspense)
         return fail_read(container, "the stream is damaged");
-    return container->read_error;
+    return 0;
 }
 
 /* Returns 0 or an error. */
@@ -246,6 +244,8 @@ int vmaf_container_read(VmafContainer *container, AVPacket *packet)
     while (!container->ended) {
         av_packet_unref(packet);
         int err = av_read_frame(container->demuxer, packet);
+        if (container->read_error) /* libavformat still hands out the part that it got */
+            return container->read_error;
         if (err < 0)
             return end_reading(container, err);
         /* An empty packet is a frame that the encoder dropped. */
