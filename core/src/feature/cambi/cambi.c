@@ -92,7 +92,8 @@ static bool names_clash(const void *a, const void *b, const VmafPictureFormat *f
 {
     const CambiGeometry x = encode_size(a, format), y = encode_size(b, format);
     const int k = CAMBI_SCALES - 1;
-    return (x.w - 1) >> k == (y.w - 1) >> k && (x.h - 1) >> k == (y.h - 1) >> k;
+    return cambi_heatmap_side(x.w, k) == cambi_heatmap_side(y.w, k) &&
+           cambi_heatmap_side(x.h, k) == cambi_heatmap_side(y.h, k);
 }
 
 static int choose_sizes(CambiState *s, const CambiOptions *o)

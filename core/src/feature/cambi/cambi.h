@@ -64,6 +64,13 @@ int vmaf_cambi_measure_picture(const CambiState *s, const CambiGeometry *geometr
                                const VmafPicture *pic, const CambiHeatmaps *heatmaps,
                                unsigned index, void *scratch, CambiTotal totals[CAMBI_SCALES]);
 
+/* The width or height that the name of a scale's file gives. As in libvmaf, it ignores the halving
+ * of the speed-up. */
+VMAF_INLINE int cambi_heatmap_side(int side, int scale)
+{
+    return ((side - 1) >> scale) + 1;
+}
+
 /* Creates the folder and an empty file for each scale. Close them after a failure too. */
 int vmaf_cambi_heatmaps_open(CambiHeatmaps *heatmaps, const char *folder,
                              const CambiGeometry *geometry, const CambiVisibility *visibility);

@@ -33,11 +33,11 @@ int vmaf_cambi_heatmaps_open(CambiHeatmaps *heatmaps, const char *folder,
     const int worst = weight * geometry->window * geometry->window / 4;
     *heatmaps = (CambiHeatmaps){.folder = folder, .gain = worst ? (double)UINT16_MAX / worst : 0};
 
-    /* As in libvmaf, the names ignore the halving of the speed-up. */
     for (int k = 0; k < CAMBI_SCALES; k++) {
         char path[PATH_MAX];
         if (snprintf(path, sizeof(path), "%s/cambi_heatmap_scale_%d_%dx%d_16b.gray", folder, k,
-                     ((geometry->w - 1) >> k) + 1, ((geometry->h - 1) >> k) + 1) >= PATH_MAX)
+                     cambi_heatmap_side(geometry->w, k),
+                     cambi_heatmap_side(geometry->h, k)) >= PATH_MAX)
             return fail(ENAMETOOLONG, "create", folder);
         const int err = k ? 0 : create_parents(path);
         if (err)
