@@ -72,10 +72,11 @@ class Mapping(CliTest):
         one, two = noise(0, 8, frames=1), noise(9, 8, frames=2)
         self.write("dis.y4m", one)
         self.write("summary.json", EARLIER_LOG)
+        self.write("dis.json", EARLIER_LOG)
         path = (self.folder / "dis.y4m").resolve()
         os.mkfifo(pipe := self.folder / "other.y4m")
         flags = ["-r-", "-ddis.y4m", "-d", pipe, *FEATURES, *self.backend, "--threads=0"]
-        flags += ["--summary=summary.json", f"--frame_cnt={1 + restore}"]
+        flags += ["--summary=summary.json", "-o{name}.json", f"--frame_cnt={1 + restore}"]
         flags += ["--feature=speed_temporal"]  # keeps the frame mapped until the next one
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen([VMAF, *flags], cwd=self.folder, env=self.env, **pipes) as run:
@@ -97,6 +98,7 @@ class Mapping(CliTest):
         self.assertIn("dis.y4m was cut short or became unreadable", errors)
         self.assertEqual(run.returncode, FAILED)
         self.assertEqual(self.files()["summary.json"], EARLIER_LOG)
+        self.assertEqual(self.files()["dis.json"], EARLIER_LOG)
 
     def test_a_file_that_is_emptied_gives_an_error_and_no_scores(self):
         self.cut_while_scored(lambda size: 0, restore=False)
